@@ -1,0 +1,44 @@
+// Package ps holds what rules, their Go functions and the translators share:
+// PowerShell code, shell words, and the quoting that turns one into the other.
+package ps
+
+import "fmt"
+
+// Code is PowerShell source. Text from a command becomes Code only through this package's quoting.
+type Code string
+
+// Word is one argument of a command.
+type Word struct {
+	// Text is the word's bytes or, where Expr is set, the part of its start that is literal.
+	Text string
+	// Expr computes a word that is known only at run time. It is safe as a command argument.
+	Expr Code
+	// Many says that Expr yields an array of any number of words, as a glob or "$@" does.
+	Many bool
+}
+
+// Literal reports whether the whole word is known now.
+func (w Word) Literal() bool { return w.Expr == "" }
+
+// Literals wraps words that are already expanded.
+func Literals(texts []string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i].Text = text
+	}
+	return words
+}
+
+// Failure is an error that the real utility reports itself, such as a missing operand.
+// It becomes a message and a status at run time, where any other error is a refusal.
+type Failure struct {
+	Status  int
+	Message string
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Failf returns a Failure with a formatted message.
+func Failf(status int, format string, args ...any) error {
+	return &Failure{status, fmt.Sprintf(format, args...)}
+}

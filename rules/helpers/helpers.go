@@ -1,0 +1,127 @@
+// Package helpers holds the PowerShell functions that exact translations call,
+// and says which of its files a script needs.
+package helpers
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type file struct {
+	name   string
+	source *string
+	needs  Set // the file and all that it calls, however indirectly
+}
+
+type function struct {
+	name string
+	file int
+}
+
+// Set is a set of helper files. The zero value is empty, and sets compare with ==.
+type Set [setBytes]byte
+
+// Needs returns the files that define the functions which script names, and the files that those need.
+func Needs(script string) Set {
+	var set Set
+	for at := 0; ; {
+		dash := strings.IndexByte(script[at:], '-')
+		if dash < 0 {
+			return set
+		}
+		start, end := at+dash, at+dash+1
+		for start > 0 && isAlphanumeric(script[start-1]) {
+			start--
+		}
+		for end < len(script) && isAlphanumeric(script[end]) {
+			end++
+		}
+		if first := script[start]; first >= 'A' && first <= 'Z' {
+			i, found := slices.BinarySearchFunc(functions[:], script[start:end], func(f function, name string) int {
+				return strings.Compare(f.name, name)
+			})
+			if found {
+				set = set.Union(files[functions[i].file].needs)
+			}
+		}
+		at = end
+	}
+}
+
+func isAlphanumeric(c byte) bool {
+	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+}
+
+// Named returns the files whose names start with prefix, and the files that those need.
+func Named(prefix string) Set {
+	var set Set
+	for i := range files {
+		if strings.HasPrefix(files[i].name, prefix) {
+			set = set.Union(files[i].needs)
+		}
+	}
+	return set
+}
+
+// All returns every file.
+func All() Set { return Named("") }
+
+// Union returns the files that are in either set.
+func (s Set) Union(other Set) Set {
+	for i := range s {
+		s[i] |= other[i]
+	}
+	return s
+}
+
+// Without returns the files of s that are not in other.
+func (s Set) Without(other Set) Set {
+	for i := range s {
+		s[i] &^= other[i]
+	}
+	return s
+}
+
+// Has reports whether the set holds a file, such as "core-streams.ps1".
+func (s Set) Has(name string) bool { return slices.Contains(s.Files(), name) }
+
+func (s Set) holds(i int) bool { return s[i/8]&(1<<(i%8)) != 0 }
+
+// Files returns the names of the files, each after those that it needs unless they need it too.
+func (s Set) Files() []string {
+	var names []string
+	for i := range files {
+		if s.holds(i) {
+			names = append(names, files[i].name)
+		}
+	}
+	return names
+}
+
+// Source returns the text of the files, in the order of Files.
+func (s Set) Source() string {
+	var sources []string
+	for i := range files {
+		if s.holds(i) {
+			sources = append(sources, *files[i].source)
+		}
+	}
+	return strings.Join(sources, "\n")
+}
+
+// String returns the set in the form that ParseSet reads. It has meaning only within one build of pips.
+func (s Set) String() string { return hex.EncodeToString(s[:]) }
+
+// ParseSet reads what String wrote. The empty text is the empty set.
+func ParseSet(text string) (Set, error) {
+	if text == "" {
+		return Set{}, nil
+	}
+	bits, err := hex.DecodeString(text)
+	if err != nil || len(bits) != setBytes {
+		return Set{}, fmt.Errorf("%q is not a set of helper files", text)
+	}
+	return Set(bits), nil
+}

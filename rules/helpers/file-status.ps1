@@ -1,0 +1,23 @@
+# What stat(2) knows and .NET does not.
+
+# Returns a table for each native path. Where Reason is set, nothing else is.
+# Type is find's letter, Mode the permission bits, and times are decimal seconds since 1970.
+function Get-Status([string[]]$natives, [switch]$Follow) {
+    if (-not $natives.Length) { return }
+    $request = (ConvertTo-Bytes ($natives -join "`0")).Split([char]0)
+    foreach ($record in Invoke-Service 'disk.Stat' (@([string][int][bool]$Follow) + $request)) {
+        $f = $record.Split([char]0)
+        if ($f[0]) { @{ Reason = $f[0] }; continue }
+        @{
+            Type = $f[1]; Mode = [int]$f[2]; Links = [long]$f[3]; Size = [long]$f[4]; Blocks = [long]$f[5]
+            Device = $f[6]; Inode = $f[7]; Uid = [long]$f[8]; Gid = [long]$f[9]; User = $f[10]; Group = $f[11]
+            Accessed = [decimal]$f[12]; Modified = [decimal]$f[13]; Changed = [decimal]$f[14]; Born = [decimal]$f[15]
+            Major = $f[16]; Minor = $f[17]; BlockSize = $f[18]; Target = $f[19]
+        }
+    }
+}
+
+# Says whether two results of Get-Status are one file.
+function Test-SameFile([hashtable]$a, [hashtable]$b) {
+    -not $a.Reason -and -not $b.Reason -and $a.Inode -eq $b.Inode -and $a.Device -eq $b.Device
+}

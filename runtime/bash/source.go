@@ -1,0 +1,151 @@
+// Package bash parses bash within pips's limits, reads the literal text of words, and
+// reports problems with their position.
+package bash
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The limits on a text to translate.
+const (
+	MaxSize  = 16 << 20
+	MaxDepth = 200
+)
+
+var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }}
+
+// Source is parsed bash.
+type Source struct {
+	// Text is what the positions in File refer to.
+	Text string
+	File *syntax.File
+}
+
+// Error is a refusal that points into the text.
+type Error struct {
+	Text   string
+	Offset int
+	Reason string
+}
+
+// Position returns the 1-based line and column, in characters.
+func (e *Error) Position() (line, column int) {
+	before := e.Text[:min(e.Offset, len(e.Text))]
+	return strings.Count(before, "\n") + 1, utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+}
+
+// Error gives the position and the cause, then the line with a caret.
+func (e *Error) Error() string {
+	const reach = 60
+	line, column := e.Position()
+	rest := e.Text[strings.LastIndexByte(e.Text[:min(e.Offset, len(e.Text))], '\n')+1:]
+	rest, _, _ = strings.Cut(rest, "\n")
+	shown := []rune(strings.TrimSuffix(rest, "\r"))
+	from := min(max(column-1-reach, 0), len(shown))
+	shown = shown[from:min(from+2*reach, len(shown))]
+	return fmt.Sprintf("%d:%d: %s\n    %s\n    %s^", line, column, visible(e.Reason), visible(string(shown)), strings.Repeat(" ", column-1-from))
+}
+
+func visible(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case !unicode.IsGraphic(r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
+// Errorf returns an Error at the node.
+func (s *Source) Errorf(at syntax.Node, format string, args ...any) *Error {
+	return &Error{s.Text, int(at.Pos().Offset()), fmt.Sprintf(format, args...)}
+}
+
+// Slice returns the text between two positions.
+func (s *Source) Slice(from, to syntax.Pos) string {
+	end := min(int(to.Offset()), len(s.Text))
+	return s.Text[min(int(from.Offset()), end):end]
+}
+
+// Parse parses a command line or a script. A syntax error is an *Error.
+func Parse(text string) (*Source, error) {
+	if len(text) > MaxSize {
+		return nil, fmt.Errorf("the command has %d bytes, and the limit is %d", len(text), MaxSize)
+	}
+	text = hideOddBytes(strings.TrimPrefix(text, "\uFEFF"))
+	if i := strings.IndexByte(text, 0); i >= 0 {
+		return nil, &Error{text, i, "a NUL byte: this is not a UTF-8 script"}
+	}
+	parser, _ := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(&shallowReader{Reader: *strings.NewReader(text)}, "")
+	parsers.Put(parser)
+	if err != nil {
+		return nil, syntaxError(text, err)
+	}
+	source := &Source{text, file}
+	return source, source.checkDepth()
+}
+
+// ParseDocument parses text as the body of a here-document.
+func ParseDocument(text string) (*syntax.Word, error) {
+	word, err := syntax.NewParser().Document(strings.NewReader(text))
+	if word == nil {
+		word = &syntax.Word{}
+	}
+	return word, err
+}
+
+func syntaxError(text string, err error) error {
+	if e, ok := errors.AsType[syntax.ParseError](err); ok {
+		return &Error{text, int(e.Pos.Offset()), "syntax error: " + e.Text}
+	}
+	if e, ok := errors.AsType[syntax.LangError](err); ok {
+		return &Error{text, int(e.Pos.Offset()), "syntax error: bash has no " + e.Feature}
+	}
+	return err
+}
+
+// oddByte is added to each byte that is not UTF-8, since the parser takes nothing else.
+// The sums are the last 128 code points, which are for private use.
+const oddByte = 0x10FF00
+
+func hideOddBytes(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	var b strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == utf8.RuneError && size == 1 {
+			r = oddByte + rune(s[0])
+		}
+		b.WriteRune(r)
+		s = s[size:]
+	}
+	return b.String()
+}
+
+// Bytes returns parsed text with its original bytes.
+func Bytes(s string) string {
+	if !strings.Contains(s, "\xf4\x8f") {
+		return s
+	}
+	var b []byte
+	for _, r := range s {
+		if r >= oddByte+utf8.RuneSelf {
+			b = append(b, byte(r-oddByte))
+		} else {
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	return string(b)
+}

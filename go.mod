@@ -8,3 +8,5 @@ require (
 	github.com/dave/jennifer v1.7.1
 	mvdan.cc/sh/v3 v3.15.0
 )
+
+require golang.org/x/sys v0.51.0 // indirect

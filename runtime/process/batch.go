@@ -1,0 +1,83 @@
+package process
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+)
+
+const (
+	longestBatchLine = 8191
+	// cmdSyntax is what cmd acts on outside quotes.
+	cmdSyntax = "&|<>^()"
+	// inertPercent ends with an empty piece of %cd%, which uses up the percent sign before it.
+	inertPercent = "%%cd:~,%"
+)
+
+// batchLine returns the command line on which cmd runs a batch file so that a program which the file
+// hands %* to gets exactly args. With delayed, the file itself expands exclamation marks.
+func batchLine(file string, args []string, delayed bool) (string, error) {
+	refuse := func(format string, values ...any) (string, error) {
+		return "", &RefusalError{fmt.Sprintf("%s is a batch file, which cannot take %s; run the program behind it directly",
+			filepath.Base(file), fmt.Sprintf(format, values...))}
+	}
+	line := `"` + file + `"`
+	for i, arg := range args {
+		switch {
+		case strings.ContainsAny(arg, "\r\n\x1a"):
+			return refuse("the line break in argument %d", i+1)
+		case strings.Count(arg, `"`)%2 != 0:
+			return refuse("the unpaired quote in argument %d", i+1)
+		case delayed && strings.Contains(arg, "!"):
+			return refuse("the ! in argument %d", i+1)
+		}
+		line += " " + batchArgument(arg)
+	}
+	if strings.Count(line, "%") > 1 {
+		line = strings.ReplaceAll(line, "%", inertPercent)
+	}
+	line = `cmd.exe /d /e:on /v:off /s /c "` + line + `"`
+	if length := len(utf16.Encode([]rune(line))); length > longestBatchLine {
+		return refuse("a command line of %d characters (the limit is %d)", length, longestBatchLine)
+	}
+	return line, nil
+}
+
+// batchArgument quotes for two readers at once. To cmd every quote opens or closes a string, while
+// the program skips escaped ones. So a bare quote goes in wherever the next character would be
+// unprotected: syntax from cmd, or a space from the program.
+func batchArgument(arg string) string {
+	if arg != "" && !strings.ContainsAny(arg, cmdSyntax+" \t\",;=%!") {
+		return arg
+	}
+	var b strings.Builder
+	var cmdQuoted, programQuoted bool
+	backslashes := 0
+	quote := func(text string) {
+		b.WriteString(strings.Repeat(`\`, backslashes) + text)
+		cmdQuoted, backslashes = !cmdQuoted, 0
+	}
+	toggle := func() {
+		quote(`"`)
+		programQuoted = !programQuoted
+	}
+	toggle()
+	for _, c := range []byte(arg) {
+		if c == '"' {
+			quote(`\"`)
+			continue
+		}
+		if !cmdQuoted && strings.IndexByte(cmdSyntax, c) >= 0 || !programQuoted && (c == ' ' || c == '\t') {
+			toggle()
+		}
+		b.WriteByte(c)
+		if backslashes++; c != '\\' {
+			backslashes = 0
+		}
+	}
+	if programQuoted {
+		toggle()
+	}
+	return b.String()
+}

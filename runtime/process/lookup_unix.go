@@ -1,0 +1,19 @@
+//go:build unix
+
+package process
+
+import "golang.org/x/sys/unix"
+
+func findProgram(path string, _ []string) (string, error) {
+	if err := checkFile(path); err != nil {
+		return "", err
+	}
+	if unix.Access(path, unix.X_OK) != nil {
+		return "", errNoPermission
+	}
+	return path, nil
+}
+
+func spellings(name string) []string { return []string{name} }
+
+func isImpostor(_, _ string) bool { return false }

@@ -1,0 +1,92 @@
+// Package process finds, starts and ends native programs, the same way on Linux, macOS and Windows.
+package process
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"strings"
+)
+
+const onWindows = runtime.GOOS == "windows"
+
+// signalled is added to a signal's number to make an exit status.
+const signalled = 128
+
+// ErrEnded is returned by Start once the tree was killed or released.
+var ErrEnded = errors.New("the command has ended")
+
+// RefusalError says that a program cannot be given its arguments exactly, so it was not started.
+type RefusalError struct{ Reason string }
+
+func (e *RefusalError) Error() string { return e.Reason }
+
+// Spec describes a program to start.
+type Spec struct {
+	// Path is the program's native absolute path, as Lookup returns it.
+	Path string
+	// Args starts with the program's name. Env is its whole environment.
+	Args, Env []string
+	// Dir is the native folder to start in.
+	Dir string
+	// Files are the program's descriptors; one that is missing is closed. Windows passes only 0 to 2.
+	Files map[int]*os.File
+	// Own makes the program and its descendants a subtree that Signal reaches as a whole.
+	// It never gets the terminal.
+	Own bool
+	// Verbatim turns off the mapping of paths in Args and Env, and Python's UTF-8, on Windows.
+	Verbatim bool
+}
+
+// Process is a started program.
+type Process struct {
+	pid    int
+	done   chan struct{}
+	status int
+	tree   *Tree
+	group  *group
+	own    bool
+	handle handle
+}
+
+// Pid returns the system's process id.
+func (p *Process) Pid() int { return p.pid }
+
+// Done is closed when the program has ended. Its descendants may live on.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Status waits for the program and returns its exit status, or 128 plus the signal that ended it.
+func (p *Process) Status() int {
+	<-p.done
+	return p.status
+}
+
+// Signal sends the system's signal n to the program, or to its subtree if it has its own.
+// Windows has no signals: there any but 0 ends it with status 128+n.
+func (p *Process) Signal(n int) error {
+	p.tree.mu.Lock()
+	defer p.tree.mu.Unlock()
+	if p.own && p.tree.groups[p.group] {
+		return p.group.signal(n)
+	}
+	if !p.tree.running[p] {
+		return os.ErrProcessDone
+	}
+	return p.signal(n)
+}
+
+// Getenv returns the last value of name in env. Windows ignores the case of names.
+func Getenv(env []string, name string) string {
+	value, _ := lookupEnv(env, name)
+	return value
+}
+
+func lookupEnv(env []string, name string) (string, bool) {
+	for i := len(env) - 1; i >= 0; i-- {
+		key, value, _ := strings.Cut(env[i], "=")
+		if key == name || onWindows && strings.EqualFold(key, name) {
+			return value, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,47 @@
+package process
+
+import (
+	"errors"
+	"os"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+// killAtExit has the kernel kill target (a process, or minus a group) when this process ends.
+// Each end of a pipe asks for SIGKILL in place of SIGIO, so the first to close sets off the other.
+func killAtExit(target int) (disarm func(), err error) {
+	var ends [2]int
+	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
+		return nil, err
+	}
+	set := func(command, value int) (err error) {
+		for _, end := range ends {
+			_, failure := unix.FcntlInt(uintptr(end), command, value)
+			err = errors.Join(err, failure)
+		}
+		return err
+	}
+	disarm = func() {
+		_ = set(unix.F_SETFL, 0)
+		_, _ = unix.Close(ends[0]), unix.Close(ends[1])
+	}
+	if err := errors.Join(set(unix.F_SETOWN, target), set(unix.F_SETSIG, int(unix.SIGKILL)), set(unix.F_SETFL, unix.O_ASYNC)); err != nil {
+		disarm()
+		return nil, err
+	}
+	return disarm, nil
+}
+
+// setForeground blocks SIGTTOU meanwhile, which would stop a caller in the background.
+func setForeground(device *os.File, group int) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var block, before unix.Sigset_t
+	block.Val[0] = 1 << (unix.SIGTTOU - 1)
+	if err := unix.PthreadSigmask(unix.SIG_BLOCK, &block, &before); err != nil {
+		return err
+	}
+	return errors.Join(unix.IoctlSetPointerInt(int(device.Fd()), unix.TIOCSPGRP, group),
+		unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil))
+}

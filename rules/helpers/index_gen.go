@@ -6,5 +6,38 @@ import _ "embed"
 
 const setBytes = 1
 
-var files = [...]file{}
-var functions = [...]function{}
+//go:embed real-paths.ps1
+var sourceRealPaths string
+
+//go:embed entries.ps1
+var sourceEntries string
+
+//go:embed file-status.ps1
+var sourceFileStatus string
+
+//go:embed file-tests.ps1
+var sourceFileTests string
+
+//go:embed regex.ps1
+var sourceRegex string
+var files = [...]file{
+	{"real-paths.ps1", &sourceRealPaths, Set{3}},
+	{"entries.ps1", &sourceEntries, Set{3}},
+	{"file-status.ps1", &sourceFileStatus, Set{4}},
+	{"file-tests.ps1", &sourceFileTests, Set{15}},
+	{"regex.ps1", &sourceRegex, Set{16}},
+}
+var functions = [...]function{
+	{"Compare-Files", 3},
+	{"Get-Children", 1},
+	{"Get-Entry", 1},
+	{"Get-LinkTarget", 1},
+	{"Get-RealPath", 0},
+	{"Get-Regex", 4},
+	{"Get-Status", 2},
+	{"Resolve-Operand", 0},
+	{"Test-Descriptor", 3},
+	{"Test-File", 3},
+	{"Test-Link", 1},
+	{"Test-SameFile", 2},
+}

@@ -1,0 +1,136 @@
+package powershell
+
+import "strings"
+
+// declaration reads a definition or a named block, if one comes next.
+func (s *scanner) declaration() bool {
+	switch s.keyword() {
+	case "function", "filter", "workflow":
+		s.function()
+	case "param":
+		if !s.keywordBefore('(') {
+			return false
+		}
+		s.parameters()
+	case "begin", "process", "end", "clean", "dynamicparam":
+		if !s.keywordBefore('{') {
+			return false
+		}
+		s.body()
+	case "class":
+		s.typeDefinition(s.classMember)
+	case "enum":
+		s.typeDefinition(s.enumMember)
+	case "data":
+		for s.takeKeyword(); s.lines() != '{' && !endsCommand(s.peek()); {
+			s.argument()
+		}
+		s.body()
+	case "using":
+		for s.takeKeyword(); !endsCommand(s.blanks()); {
+			s.argument()
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// keywordBefore reads the next word as a keyword if the bracket follows it. Otherwise it names a command.
+func (s *scanner) keywordBefore(bracket byte) bool {
+	start, end, tokens := s.pos, s.end, len(s.Tokens)
+	if s.takeKeyword(); s.ahead(func() bool { return s.peek() == bracket }) || s.stopped {
+		return true
+	}
+	s.pos, s.end, s.Tokens = start, end, s.Tokens[:tokens]
+	return false
+}
+
+func (s *scanner) function() {
+	start := s.pos
+	if s.takeKeyword(); endsWord(s.lines()) {
+		s.fail(s.pos, "missing function name")
+		return
+	}
+	name := s.bareWord().Text
+	index := len(s.Functions)
+	s.Functions = append(s.Functions, Function{Name: name[strings.IndexByte(name, ':')+1:]})
+	if s.lines() == '(' {
+		s.parameters()
+	}
+	s.body()
+	s.Functions[index].Span = s.from(start)
+}
+
+func (s *scanner) parameters() {
+	s.bracketed(')', func() {
+		for more := s.lines() != ')'; more; more = s.lines() == ',' && s.accept(',') {
+			s.noComma = true
+			s.typedVariable()
+		}
+	})
+}
+
+// typedVariable reads a parameter or a property, with its attributes and default.
+func (s *scanner) typedVariable() {
+	for s.lines() == '[' {
+		s.typeLiteral()
+	}
+	if s.peek() != '$' || !s.variable() {
+		s.fail(s.pos, "missing variable")
+		return
+	}
+	s.Variables[len(s.Variables)-1].Assigned = true
+	if s.ahead(func() bool { return s.accept('=') }) {
+		s.operand("=", s.expression)
+	}
+}
+
+// typeDefinition reads a class or an enum.
+func (s *scanner) typeDefinition(member func()) {
+	s.takeKeyword()
+	for !endsWord(s.lines()) || s.peek() == ',' { // the name and the base types
+		s.next()
+	}
+	if !s.expect('{') {
+		return
+	}
+	s.bracketed('}', func() {
+		for c := s.separators(); c != '}' && c != eof; c = s.separators() {
+			start := s.pos
+			if member(); s.pos == start {
+				s.fail(start, "unexpected text among the members")
+				s.next()
+			}
+		}
+	})
+}
+
+// classMember reads a property, a method, or one of the attributes and modifiers before them.
+func (s *scanner) classMember() {
+	switch c := s.peek(); {
+	case c == '[':
+		s.typeLiteral()
+	case c == '$':
+		s.typedVariable()
+	case isLetter(c):
+		if s.moveTo(s.nameEnd(s.pos)); s.blanks() != '(' {
+			return
+		}
+		if s.parameters(); s.lines() == ':' { // : base(...)
+			s.next()
+			s.lines()
+			if s.moveTo(s.nameEnd(s.pos)); s.expect('(') {
+				s.methodArguments()
+			}
+		}
+		s.body()
+	}
+}
+
+func (s *scanner) enumMember() {
+	if s.moveTo(s.nameEnd(s.pos)); s.blanks() == '=' {
+		s.next()
+		s.operand("=", s.expression)
+	}
+}

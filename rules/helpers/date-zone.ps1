@@ -1,0 +1,5 @@
+# Returns the setting of TZ as the date services take it: empty where it is not exported, else "=" and its value.
+function Get-ZoneSetting {
+    $zone = (Get-Environment)['TZ']
+    if ($null -eq $zone) { '' } else { "=$zone" }
+}

@@ -5,7 +5,7 @@ function Write-Date([string]$Format, [switch]$Utc, $Date, $Reference, $File) {
         $in = Open-Input $File
         if ($null -eq $in) { Write-Failure "${File}: $($sh.Reason)"; return }
         try {
-            while ($null -ne ($line = Read-Line $in "`n")) { Write-Date $Format -Utc:$Utc -Date $line.TrimEnd([char]10) }
+            while ($null -ne ($line = Read-Line $in)) { Write-Date $Format -Utc:$Utc -Date $line.TrimEnd([char]10) }
         } finally { Close-Input $in }
         return
     }

@@ -4,7 +4,13 @@ package helpers
 
 import _ "embed"
 
-const setBytes = 1
+const setBytes = 2
+
+//go:embed date-zone.ps1
+var sourceDateZone string
+
+//go:embed date.ps1
+var sourceDate string
 
 //go:embed real-paths.ps1
 var sourceRealPaths string
@@ -18,26 +24,35 @@ var sourceFileStatus string
 //go:embed file-tests.ps1
 var sourceFileTests string
 
+//go:embed printf.ps1
+var sourcePrintf string
+
 //go:embed regex.ps1
 var sourceRegex string
 var files = [...]file{
-	{"real-paths.ps1", &sourceRealPaths, Set{3}},
-	{"entries.ps1", &sourceEntries, Set{3}},
-	{"file-status.ps1", &sourceFileStatus, Set{4}},
-	{"file-tests.ps1", &sourceFileTests, Set{15}},
-	{"regex.ps1", &sourceRegex, Set{16}},
+	{"date-zone.ps1", &sourceDateZone, Set{1, 0}},
+	{"date.ps1", &sourceDate, Set{3, 0}},
+	{"real-paths.ps1", &sourceRealPaths, Set{12, 0}},
+	{"entries.ps1", &sourceEntries, Set{12, 0}},
+	{"file-status.ps1", &sourceFileStatus, Set{16, 0}},
+	{"file-tests.ps1", &sourceFileTests, Set{60, 0}},
+	{"printf.ps1", &sourcePrintf, Set{64, 0}},
+	{"regex.ps1", &sourceRegex, Set{128, 0}},
 }
 var functions = [...]function{
-	{"Compare-Files", 3},
-	{"Get-Children", 1},
-	{"Get-Entry", 1},
-	{"Get-LinkTarget", 1},
-	{"Get-RealPath", 0},
-	{"Get-Regex", 4},
-	{"Get-Status", 2},
-	{"Resolve-Operand", 0},
-	{"Test-Descriptor", 3},
-	{"Test-File", 3},
-	{"Test-Link", 1},
-	{"Test-SameFile", 2},
+	{"Compare-Files", 5},
+	{"Format-Printf", 6},
+	{"Get-Children", 3},
+	{"Get-Entry", 3},
+	{"Get-LinkTarget", 3},
+	{"Get-RealPath", 2},
+	{"Get-Regex", 7},
+	{"Get-Status", 4},
+	{"Get-ZoneSetting", 0},
+	{"Resolve-Operand", 2},
+	{"Test-Descriptor", 5},
+	{"Test-File", 5},
+	{"Test-Link", 3},
+	{"Test-SameFile", 4},
+	{"Write-Date", 1},
 }

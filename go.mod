@@ -9,4 +9,8 @@ require (
 	mvdan.cc/sh/v3 v3.15.0
 )
 
-require golang.org/x/sys v0.51.0 // indirect
+require (
+	go.yaml.in/yaml/v4 v4.0.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)

@@ -229,10 +229,14 @@ func hasSeparator(text string) bool {
 
 func isAlphanumeric(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
 
-// parts looks for $env:X, $null and backtick escapes.
+// parts looks for $env:X, $null, here-strings and backtick escapes.
 func (s *bashSigns) parts(parts []syntax.WordPart) {
 	for i, part := range parts {
 		switch p := part.(type) {
+		case *syntax.Lit:
+			if p.Value == "@" && i == 0 && len(parts) > 2 && literalAt(parts, len(parts)-1) == "@" && s.byteAfter(parts[1].Pos()) <= '\r' {
+				s.note(weak)
+			}
 		case *syntax.ParamExp:
 			s.variable(p, literalAt(parts, i+1))
 		case *syntax.CmdSubst:

@@ -2,28 +2,93 @@
 package gen
 
 import (
+	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/dave/jennifer/jen"
 
 	"pips/dsl"
 )
 
 // Write regenerates the files of the module at root.
 func Write(root string) error {
-	names, _ := filepath.Glob(filepath.Join(root, "rules/helpers/*.ps1"))
-	var files []dsl.Source
-	for _, name := range names {
-		text, err := os.ReadFile(name)
-		if err != nil {
+	files, err := Generate(root)
+	if err != nil {
+		return err
+	}
+	for name, text := range files {
+		name = filepath.Join(root, name)
+		if old, err := os.ReadFile(name); err == nil && bytes.Equal(old, text) {
+			continue
+		}
+		if err := os.WriteFile(name, text, 0o666); err != nil {
 			return err
 		}
-		files = append(files, dsl.Source{Name: "rules/helpers/" + filepath.Base(name), Text: string(text)})
+	}
+	return nil
+}
+
+// Generate returns the text of each generated file, by its path from root.
+// Where the rules or the helpers have problems, its error lists them all.
+func Generate(root string) (map[string][]byte, error) {
+	helpers, err := dsl.ReadSources(os.DirFS(root), "rules/helpers/*.ps1")
+	if err != nil {
+		return nil, err
+	}
+	sources, err := dsl.ReadSources(os.DirFS(root), "rules/*.rules")
+	if err != nil {
+		return nil, err
+	}
+	if len(helpers) == 0 {
+		return nil, &fs.PathError{Op: "read", Path: filepath.Join(root, "rules"), Err: fs.ErrNotExist}
 	}
 	var problems dsl.Problems
-	index := indexHelpers(files, &problems)
-	if len(problems) > 0 {
-		return errors.New(problems.Report(files))
+	index := indexHelpers(helpers, &problems)
+	compiled, err := compile(root, sources, &problems)
+	if err != nil {
+		return nil, err
 	}
-	return index.table().Save(filepath.Join(root, "rules/helpers/index_gen.go"))
+	if len(problems) > 0 {
+		return nil, errors.New(problems.Report(append(sources, helpers...)))
+	}
+	files := map[string][]byte{}
+	for name, file := range map[string]*jen.File{
+		"rules/helpers/index_gen.go":        index.table(),
+		"rules/tables_gen.go":               compiled.tables.file(compiled.rules),
+		"runtime/functions/bindings_gen.go": compiled.bindings,
+	} {
+		var text bytes.Buffer
+		if err := file.Render(&text); err != nil {
+			return nil, err
+		}
+		files[name] = text.Bytes()
+	}
+	return files, nil
+}
+
+// Check adds to problems every mistake in the rules, and in their use of the Go functions of the module at root.
+func Check(root string, sources []dsl.Source, problems *dsl.Problems) error {
+	_, err := compile(root, sources, problems)
+	return err
+}
+
+type compilation struct {
+	rules    *dsl.Rules
+	tables   tableWriter
+	bindings *jen.File
+}
+
+func compile(root string, sources []dsl.Source, problems *dsl.Problems) (*compilation, error) {
+	rules := dsl.Parse(sources, problems)
+	lib, err := loadLibrary(root, rules)
+	if err != nil {
+		return nil, err
+	}
+	lib.fillStructCalls(rules)
+	dsl.Check(rules, problems)
+	b := &binder{library: lib, problems: problems, calls: map[*dsl.Call]int{}}
+	return &compilation{rules, tableWriter{b.calls}, b.file(rules)}, nil
 }

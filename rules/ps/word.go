@@ -15,6 +15,8 @@ type Word struct {
 	Expr Code
 	// Many says that Expr yields an array of any number of words, as a glob or "$@" does.
 	Many bool
+	// Wildcard is, in an idiom, a glob as a cmdlet's -Path takes it, where it can.
+	Wildcard Code
 }
 
 // Literal reports whether the whole word is known now.

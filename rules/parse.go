@@ -1,0 +1,261 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"pips/rules/ps"
+)
+
+// ErrLate says that a command can be matched only once its words are expanded.
+var ErrLate = errors.New("the command depends on words that are known only at run time")
+
+// ArgumentError is a refusal of one argument.
+type ArgumentError struct {
+	// Index counts the words after the command's name, from 0.
+	Index  int
+	Reason string
+}
+
+func (e *ArgumentError) Error() string { return e.Reason }
+
+// Parse reads the words after a command's name. Its error is an *ArgumentError, a *ps.Failure or ErrLate.
+func (c *Command) Parse(name string, words []ps.Word) (*Call, error) {
+	return c.parse(&Call{Command: c, Name: name}, words)
+}
+
+// ParseAsTyped is Parse as a reader would do it: a word that is known late is no option unless it
+// starts with a dash, and a glob names some files. It serves idioms, lint messages and verdicts.
+func (c *Command) ParseAsTyped(name string, words []ps.Word) (*Call, error) {
+	return c.parse(&Call{Command: c, Name: name, asTyped: true}, words)
+}
+
+// argumentReader is GNU getopt_long over words that may be unknown.
+type argumentReader struct {
+	*Call
+	words    []ps.Word
+	at       int
+	operands []ps.Word
+	// ended says that no more options follow, and late that an unknown word could change the parse.
+	ended, late bool
+}
+
+func (c *Command) parse(call *Call, words []ps.Word) (*Call, error) {
+	call.settings = call.room[:0]
+	r := argumentReader{Call: call, words: words, ended: c.raw}
+	err := r.options()
+	if _, refused := errors.AsType[*ArgumentError](err); r.late && !refused {
+		return nil, ErrLate
+	}
+	if err == nil {
+		err = r.assignOperands()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return call, nil
+}
+
+func (r *argumentReader) options() error {
+	for ; r.at < len(r.words) && !r.ended; r.at++ {
+		word := r.words[r.at]
+		if word.Literal() && word.Text == "--" {
+			r.ended = true
+			continue
+		}
+		if !r.asTyped && !word.Literal() && (word.Many || word.Text == "" || word.Text == "-") {
+			r.late = true
+		}
+		if !r.isOption(word.Text) {
+			r.operands, r.ended = append(r.operands, word), r.Command.ordered
+		} else if err := r.option(word); err != nil {
+			return err
+		}
+	}
+	if rest := r.words[min(r.at, len(r.words)):]; r.operands == nil {
+		r.operands = rest
+	} else {
+		r.operands = append(r.operands, rest...)
+	}
+	return nil
+}
+
+func (r *argumentReader) isOption(text string) bool {
+	return len(text) > 1 && text[0] == '-' && (!r.Command.signed || !isDigit(text[1]) && text[1] != '.')
+}
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func (r *argumentReader) option(word ps.Word) error {
+	if !word.Literal() {
+		return r.lateOption(word)
+	}
+	if word.Text[1] == '-' {
+		return r.long(word.Text)
+	}
+	if s := r.Command.spelled(word.Text); s != nil && word.Text != "-NUM" {
+		return r.apply(s, "", false)
+	}
+	return r.cluster(word.Text)
+}
+
+// lateOption reads a word such as "--name=$x". An idiom's word gives its value by Rest.
+func (r *argumentReader) lateOption(word ps.Word) error {
+	name, start := word.Text[:2], 2
+	if long, _, found := strings.Cut(word.Text, "="); found && name == "--" {
+		name, start = long, len(long)+1
+	}
+	s := r.Command.spelled(name)
+	if r.asTyped && s != nil && s.takes != noValue {
+		if value, ok := word.Rest(start); ok {
+			return r.store(s, value)
+		}
+	}
+	if r.asTyped && r.Command.Native {
+		return r.undeclared(word)
+	}
+	r.late = true
+	return nil
+}
+
+func (c *Command) spelled(text string) *spelling {
+	for i := range c.spellings {
+		if c.spellings[i].text == text {
+			return &c.spellings[i]
+		}
+	}
+	return nil
+}
+
+func (c *Command) letter(letter byte) *spelling {
+	for i := range c.spellings {
+		if text := c.spellings[i].text; len(text) == 2 && text[1] == letter {
+			return &c.spellings[i]
+		}
+	}
+	return nil
+}
+
+// abbreviated returns the one option that starts with prefix, or nil.
+func (c *Command) abbreviated(prefix string) *spelling {
+	var found *spelling
+	for i := range c.spellings {
+		s := &c.spellings[i]
+		if !strings.HasPrefix(s.text, prefix) {
+			continue
+		}
+		if found != nil && (found.hole != s.hole || found.ignored != s.ignored || found.takes != s.takes || found.stores != s.stores) {
+			return nil
+		}
+		found = s
+	}
+	return found
+}
+
+func (r *argumentReader) long(text string) error {
+	name, value, glued := strings.Cut(text, "=")
+	s := r.Command.spelled(name)
+	if s == nil && name != "--" && !r.Command.Native { // a native program has more options than are declared
+		s = r.Command.abbreviated(name)
+	}
+	switch {
+	case s == nil:
+		return r.undeclared(ps.Word{Text: text})
+	case glued && s.takes == noValue:
+		return r.usage("option '%s' doesn't allow an argument", s.text)
+	}
+	return r.apply(s, value, glued)
+}
+
+func (r *argumentReader) cluster(text string) error {
+	numbered := false
+	for rest := text[1:]; rest != ""; {
+		s := r.Command.letter(rest[0])
+		var err error
+		switch digits := len(rest) - len(strings.TrimLeft(rest, "0123456789")); {
+		case s == nil && digits > 0 && r.Command.spelled("-NUM") != nil:
+			err = r.apply(r.Command.spelled("-NUM"), rest[:digits], true)
+			rest, numbered = rest[digits:], true
+		case s == nil:
+			letter := string([]rune(rest[:min(len(rest), 4)])[:1])
+			err = r.undeclared(ps.Word{Text: "-" + letter})
+			rest = rest[min(len(letter), len(rest)):]
+		case s.takes == noValue:
+			err, rest = r.apply(s, "", false), rest[1:]
+		case numbered: // in -5c, the letter is a unit
+			return r.undeclared(ps.Word{Text: text})
+		default:
+			return r.apply(s, rest[1:], len(rest) > 1)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *argumentReader) undeclared(word ps.Word) error {
+	if r.Command.Native {
+		r.set(len(r.Command.holes)-1, []ps.Word{word}) // the hole "others"
+		return nil
+	}
+	return &ArgumentError{r.at, fmt.Sprintf("%s: pips does not know the option %q", r.Name, word.Text)}
+}
+
+// apply takes an option's value, from glued text or the next word.
+func (r *argumentReader) apply(s *spelling, value string, glued bool) error {
+	switch {
+	case glued:
+		return r.store(s, ps.Word{Text: value})
+	case s.takes != requiredValue:
+		return r.store(s, ps.Word{Text: s.stores})
+	case r.at+1 < len(r.words):
+		r.at++
+		r.late = r.late || r.words[r.at].Many && !r.asTyped
+		return r.store(s, r.words[r.at])
+	case len(s.text) == 2:
+		return r.usage("option requires an argument -- '%s'", s.text[1:])
+	}
+	return r.usage("option '%s' requires an argument", s.text)
+}
+
+func (r *argumentReader) store(s *spelling, value ps.Word) error {
+	if s.ignored {
+		return nil
+	}
+	h := &r.Command.holes[s.hole]
+	r.ended = r.ended || h.final
+	switch {
+	case s.tag != "" && !value.Literal():
+		r.late = true
+	case h.kind != flagHole:
+		value.Text = s.tag + value.Text
+		return r.checkAndSet(s.hole, []ps.Word{value})
+	case value.Text == "false":
+		r.unset(s.hole)
+	default:
+		r.set(s.hole, nil)
+	}
+	return nil
+}
+
+func (r *argumentReader) checkAndSet(index int, words []ps.Word) error {
+	for i := 0; i < len(words) && r.Command.holes[index].kind == intHole; i++ {
+		_, err := strconv.Atoi(words[i].Text)
+		switch {
+		case !words[i].Literal():
+		case errors.Is(err, strconv.ErrRange):
+			return &ArgumentError{min(r.at, len(r.words)-1), fmt.Sprintf("%s: the number %q is too large", r.Name, words[i].Text)}
+		case err != nil:
+			return r.usage("invalid number: ‘%s’", words[i].Text)
+		}
+	}
+	r.set(index, words)
+	return nil
+}
+
+func (r *argumentReader) usage(format string, args ...any) error {
+	return ps.Failf(r.Command.usage, format, args...)
+}

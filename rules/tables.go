@@ -1,0 +1,151 @@
+// Package rules holds what pips knows about commands, as generated tables, and the matcher that reads them.
+package rules
+
+// Command says how a command's arguments are parsed, and holds its rules in the order they are tried.
+type Command struct {
+	Names   []string
+	Summary string
+	Source  Place
+	// Builtin commands are part of the shell. Native ones are real programs, with no exact form.
+	Builtin, Native bool
+	Rules           []*Rule
+
+	ordered, raw, signed bool
+	usage                int
+	input                string
+	embeds []string
+	holes                []hole
+	spellings            []spelling
+}
+
+// Place is a line in the rule files.
+type Place struct {
+	File string
+	Line int
+}
+
+// Rule says what becomes of some uses of a command.
+type Rule struct {
+	Name    string
+	Summary string
+	Source  Place
+	// Match and Skip are commands that the rule must and must not serve.
+	Match, Skip []string
+
+	when           *guard
+	excluded       []int
+	exact          *exactForm
+	idioms         []idiomForm
+	caveats, lints []remark
+	verdict        *verdictForm
+}
+
+// Functions are the Go calls in the rules, in the generator's order. Package functions holds them.
+type Functions []func(*Call) (any, error)
+
+type holeType uint8
+
+const (
+	flagHole holeType = iota
+	intHole
+	textHole
+	pathHole
+	commandHole
+)
+
+type hole struct {
+	name string
+	kind holeType
+	// final options end the options.
+	operand, required, list, final bool
+	hasDefault                     bool
+	standard                       string
+}
+
+// The holes that no command declares.
+const (
+	nameHole = -1 - iota
+	pipedHole
+	capturedHole
+	legacyHole
+)
+
+type valueUse uint8
+
+const (
+	noValue valueUse = iota
+	requiredValue
+	optionalValue
+)
+
+type spelling struct {
+	text    string
+	hole    int
+	ignored bool
+	takes   valueUse
+	stores  string
+	tag string // stored before the value
+}
+
+type operator uint8
+
+const (
+	opGiven operator = iota
+	opMany
+	opCall
+	opNot
+	opAll
+	opAny
+	opEqual
+	opUnequal
+	opLess
+	opAtMost
+	opGreater
+	opAtLeast
+)
+
+type guard struct {
+	op    operator
+	index int // of a hole or a function
+	value string
+	parts []guard
+}
+
+type pieceKind uint8
+
+const (
+	textPiece pieceKind = iota
+	holePiece
+	namedPiece
+	callPiece
+	guardedPiece
+)
+
+type style uint8
+
+const (
+	valueStyle style = iota
+	pathStyle
+	wordsStyle
+)
+
+type piece struct {
+	kind  pieceKind
+	style style
+	text  string // or a named piece's parameter
+	index int    // of a hole or a function
+	when  *guard
+	body  []piece
+}
+
+type exactForm struct {
+	template []piece
+	fails    bool
+	status   int
+	message  string // of a failure or a refusal
+}
+
+type remark struct {
+	when *guard
+	text string
+}

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"strings"
+
+	"pips/rules/ps"
+)
+
+// Decision is what a policy does with a command.
+type Decision uint8
+
+// The decisions.
+const (
+	Allow Decision = iota
+	Rewrite
+	Block
+	like // the verdict is another command's
+)
+
+// Verdict is a policy rule's answer.
+type Verdict struct {
+	Decision Decision
+	// Rule is nil where no rule gave a verdict.
+	Rule *Rule
+	// Reason says why a command is blocked.
+	Reason string
+	// Text replaces the name of a rewritten command, or is the command to run in place of a blocked one.
+	Text string
+}
+
+type verdictForm struct {
+	decision Decision
+	text     string // the reason, or the other command's name
+	hole     int    // the other command's words
+	template []piece
+}
+
+// Verdict returns the first verdict that the rules give. Spell writes a word in the caller's shell.
+func (c *Call) Verdict(functions Functions, spell func(ps.Word) string) (Verdict, error) {
+	rule, err := c.first(functions, (*Rule).HasVerdict)
+	if rule == nil || err != nil {
+		return Verdict{}, err
+	}
+	form := rule.verdict
+	if form.decision == like {
+		other, err := Lookup(form.text).ParseAsTyped(form.text, c.Words(form.hole))
+		if err != nil {
+			return Verdict{}, err
+		}
+		verdict, err := other.Verdict(functions, spell)
+		verdict.Rule = rule
+		return verdict, err
+	}
+	text, err := c.fill(form.template, functions, shellQuoting(spell))
+	return Verdict{form.decision, rule, form.text, string(text)}, err
+}
+
+// HasVerdict reports whether the rule is part of a policy.
+func (r *Rule) HasVerdict() bool { return r.verdict != nil }
+
+// shellQuoting writes holes as the words of a command line.
+type shellQuoting func(ps.Word) string
+
+func (q shellQuoting) hole(t *template, p *piece) error {
+	if t.kind(p.index) == flagHole {
+		return q.result(t, p, t.Flag(p.index))
+	}
+	return q.result(t, p, t.Words(p.index))
+}
+
+// named writes the option's first spelling, before each of its values.
+func (q shellQuoting) named(t *template, p *piece) error {
+	option := ""
+	for _, s := range t.Command.spellings {
+		if s.hole == p.index && !s.ignored && option == "" {
+			option = s.text
+		}
+	}
+	items := []string{option}
+	if t.kind(p.index) != flagHole {
+		items = nil
+		for _, word := range t.Words(p.index) {
+			items = append(items, option, q(word))
+		}
+	}
+	t.write(ps.Code(strings.Join(items, " ")))
+	return nil
+}
+
+func (q shellQuoting) result(t *template, _ *piece, value any) error {
+	words, _, code := resultWords(value)
+	t.write(code)
+	for i, word := range words {
+		if i > 0 {
+			t.write(" ")
+		}
+		t.write(ps.Code(q(word)))
+	}
+	return nil
+}

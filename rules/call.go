@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 	"strconv"
-"strings"
+	"strings"
 
 	"pips/rules/ps"
 )

@@ -13,7 +13,7 @@ type Command struct {
 	ordered, raw, signed bool
 	usage                int
 	input                string
-	embeds []string
+	embeds               []string
 	holes                []hole
 	spellings            []spelling
 }
@@ -84,7 +84,7 @@ type spelling struct {
 	ignored bool
 	takes   valueUse
 	stores  string
-	tag string // stored before the value
+	tag     string // stored before the value
 }
 
 type operator uint8

@@ -114,7 +114,7 @@ func (c *checker) holes(rule *Rule) {
 	}
 	Visitor{Name: resolve, Term: c.term}.Rule(rule)
 	placeless := Visitor{Name: func(name *Name) {
-		if name.Hole != nil && name.Hole.Index < -1 {
+		if name.Hole != nil && name.Hole.Index <= firstPlaceHole {
 			c.Add(name.Pos, "%s is known only to idioms, caveats and lint messages", name.Text)
 		}
 	}}

@@ -6,14 +6,18 @@ import (
 	"strings"
 )
 
-// givenHoles are the holes that no command declares. All but the first describe where an idiom or a lint message stands.
+// firstPlaceHole and the holes below it describe where an idiom or a lint message stands.
+const firstPlaceHole = -3
+
+// givenHoles are the holes that no command declares, numbered as package rules expects.
 func givenHoles() []*Hole {
 	return []*Hole{
 		{Name: "name", Type: Text, Index: -1},
-		{Name: "piped", Index: -2},
-		{Name: "captured", Index: -3},
-		{Name: "legacy", Index: -4},
-		{Name: "nested", Type: Renderer, Index: -5},
+		{Name: "options", Type: Text, Count: "*", Index: -2},
+		{Name: "piped", Index: firstPlaceHole},
+		{Name: "captured", Index: firstPlaceHole - 1},
+		{Name: "legacy", Index: firstPlaceHole - 2},
+		{Name: "nested", Type: Renderer, Index: firstPlaceHole - 3},
 	}
 }
 

@@ -182,7 +182,10 @@ func holeReaders(hole *dsl.Hole) map[string]string {
 	case hole.Type == dsl.Int:
 		return map[string]string{"int": "Int", "*int": "OptionalInt"}
 	}
-	return map[string]string{"string": "Text", "*string": "OptionalText", "ps.Word": "Word", "*ps.Word": "OptionalWord"}
+	return map[string]string{
+		"string": "Text", "*string": "OptionalText", "ps.Word": "Word", "*ps.Word": "OptionalWord",
+		"[]string": "Texts", "[]ps.Word": "Words",
+	}
 }
 
 func (b *binder) constant(c *dsl.Constant, want types.Type) jen.Code {

@@ -14,6 +14,7 @@ type Call struct {
 	// Name is the name by which the command was called.
 	Name string
 
+	words    []ps.Word
 	settings []setting
 	room     [4]setting
 	asTyped  bool
@@ -80,6 +81,8 @@ func (c *Call) Flag(hole int) bool {
 	switch hole {
 	case nameHole:
 		return true
+	case optionsHole:
+		return len(c.typedOptions()) > 0
 	case pipedHole:
 		return c.place.Piped
 	case capturedHole:
@@ -99,6 +102,9 @@ func (c *Call) Flag(hole int) bool {
 func (c *Call) Words(hole int) []ps.Word {
 	if hole == nameHole {
 		return []ps.Word{{Text: c.Name}}
+	}
+	if hole == optionsHole {
+		return c.typedOptions()
 	}
 	h := &c.Command.holes[hole]
 	var words []ps.Word
@@ -203,10 +209,12 @@ func (c *Call) kind(hole int) holeType {
 	switch {
 	case hole >= 0:
 		return c.Command.holes[hole].kind
-	case hole == nameHole:
+	case hole == nameHole || hole == optionsHole:
 		return textHole
 	}
 	return flagHole
 }
 
-func (c *Call) isList(hole int) bool { return hole >= 0 && c.Command.holes[hole].list }
+func (c *Call) isList(hole int) bool {
+	return hole == optionsHole || hole >= 0 && c.Command.holes[hole].list
+}

@@ -35,16 +35,17 @@ func (c *Command) ParseAsTyped(name string, words []ps.Word) (*Call, error) {
 // argumentReader is GNU getopt_long over words that may be unknown.
 type argumentReader struct {
 	*Call
-	words    []ps.Word
 	at       int
 	operands []ps.Word
 	// ended says that no more options follow, and late that an unknown word could change the parse.
 	ended, late bool
+	// typed gathers the options' words, where it is not nil.
+	typed []ps.Word
 }
 
 func (c *Command) parse(call *Call, words []ps.Word) (*Call, error) {
-	call.settings = call.room[:0]
-	r := argumentReader{Call: call, words: words, ended: c.raw}
+	call.words, call.settings = words, call.room[:0]
+	r := argumentReader{Call: call, ended: c.raw}
 	err := r.options()
 	if _, refused := errors.AsType[*ArgumentError](err); r.late && !refused {
 		return nil, ErrLate
@@ -70,8 +71,14 @@ func (r *argumentReader) options() error {
 		}
 		if !r.isOption(word.Text) {
 			r.operands, r.ended = append(r.operands, word), r.Command.ordered
-		} else if err := r.option(word); err != nil {
+			continue
+		}
+		start := r.at
+		if err := r.option(word); err != nil {
 			return err
+		}
+		if r.typed != nil {
+			r.typed = append(r.typed, r.words[start:r.at+1]...)
 		}
 	}
 	if rest := r.words[min(r.at, len(r.words)):]; r.operands == nil {
@@ -80,6 +87,14 @@ func (r *argumentReader) options() error {
 		r.operands = append(r.operands, rest...)
 	}
 	return nil
+}
+
+// typedOptions parses again, since few rules want the options as they were typed.
+func (c *Call) typedOptions() []ps.Word {
+	again := &Call{Command: c.Command, words: c.words, asTyped: c.asTyped}
+	r := argumentReader{Call: again, ended: c.Command.raw, typed: []ps.Word{}}
+	_ = r.options() // it passed before
+	return r.typed
 }
 
 func (r *argumentReader) isOption(text string) bool {

@@ -65,6 +65,7 @@ type hole struct {
 // The holes that no command declares.
 const (
 	nameHole = -1 - iota
+	optionsHole
 	pipedHole
 	capturedHole
 	legacyHole

@@ -159,7 +159,7 @@ func expressionSign(words []*syntax.Word) strength {
 }
 
 func (s *bashSigns) lookAlike(cmdlet *powershell.Cmdlet, args []*syntax.Word) {
-	if cmdlet.Name == "Write-Output" { // echo prints whatever it is given
+	if cmdlet.PrintsAnything() {
 		return
 	}
 	for _, arg := range args {
@@ -169,7 +169,7 @@ func (s *bashSigns) lookAlike(cmdlet *powershell.Cmdlet, args []*syntax.Word) {
 		case lit.Value == "--":
 			s.posix = true
 			return
-		case namesParameter(cmdlet, lit.Value):
+		case cmdlet.Names(lit.Value):
 			s.note(strong)
 		case namesDrive(lit.Value):
 			s.note(weak)

@@ -16,20 +16,6 @@ func isBashOnly(name string) bool {
 	return false
 }
 
-// namesParameter reports whether the argument is a parameter of the cmdlet, and no cluster of GNU options.
-func namesParameter(cmdlet *powershell.Cmdlet, argument string) bool {
-	if len(argument) < len("-ea") || argument[0] != '-' || argument[1] == '-' {
-		return false
-	}
-	given, _, _ := strings.Cut(argument[1:], ":")
-	capitalized := len(given) > 1 && given[0]-'A' < 26 && given[1]-'a' < 26
-	if len(given) < len("rec") && given != "Id" && (cmdlet.Name != "Remove-Item" || !strings.EqualFold(given, "fo") && given != "ea") {
-		return false
-	}
-	binding, ok := cmdlet.Bind(given)
-	return ok && (len(given) == len(binding.Name) || len(given) > len("Dir") || capitalized && given != "Dir" || cmdlet.Writes)
-}
-
 func namesDrive(argument string) bool {
 	drive, _, found := strings.Cut(argument, ":")
 	return found && (strings.EqualFold(drive, "env") || strings.EqualFold(drive, "HKLM") || strings.EqualFold(drive, "HKCU"))
@@ -119,6 +105,6 @@ func isOwnCommand(c *powershell.Command) bool {
 	}
 	cmdlet := powershell.LookAlike(c.Name.Text)
 	return cmdlet != nil && slices.ContainsFunc(c.Args, func(arg powershell.Word) bool {
-		return arg.Kind == powershell.Parameter && namesParameter(cmdlet, arg.Text)
+		return arg.Kind == powershell.Parameter && cmdlet.Names(arg.Text)
 	})
 }

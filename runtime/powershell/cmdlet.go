@@ -9,6 +9,10 @@ type Cmdlet struct {
 	Writes bool
 	// DesktopOnly says that only Windows PowerShell 5.1 has the alias.
 	DesktopOnly bool
+	// operands is the most arguments that it takes without a parameter's name, or 0 for any number.
+	operands int
+	// misread are the first arguments that it accepts, with another meaning than the POSIX tool's. One that ends in * is a prefix.
+	misread string
 	// parameters are separated by blanks. One that takes a value ends in "=".
 	parameters string
 }
@@ -28,28 +32,28 @@ var lookAlikes = [...]struct {
 	names string
 	Cmdlet
 }{
-	{"cat type", Cmdlet{Name: "Get-Content", parameters: itemParameters +
+	{"cat type", Cmdlet{Name: "Get-Content", operands: 1, parameters: itemParameters +
 		"ReadCount= TotalCount= Tail= Credential= Delimiter= Wait Raw Encoding= AsByteStream First= Head= Last= Stream="}},
 	{"cd", Cmdlet{Name: "Set-Location", parameters: pathParameters + "PassThru StackName="}},
-	{"cp", Cmdlet{Name: "Copy-Item", Writes: true, parameters: itemParameters + changeParameters +
+	{"cp", Cmdlet{Name: "Copy-Item", Writes: true, operands: 2, parameters: itemParameters + changeParameters +
 		"Destination= Container Recurse PassThru Credential= FromSession= ToSession="}},
-	{"curl wget", Cmdlet{Name: "Invoke-WebRequest", DesktopOnly: true, parameters: webParameters}},
-	{"date", Cmdlet{Name: "Get-Date", parameters: "Date= UnixTimeSeconds= Year= Month= Day= Hour= Minute= Second= Millisecond= " +
+	{"curl wget", Cmdlet{Name: "Invoke-WebRequest", DesktopOnly: true, misread: "-s -o -H -b -d -u -m", parameters: webParameters}},
+	{"date", Cmdlet{Name: "Get-Date", misread: "+* -d -u", parameters: "Date= UnixTimeSeconds= Year= Month= Day= Hour= Minute= Second= Millisecond= " +
 		"DisplayHint= UFormat= Format= AsUTC"}},
 	{"diff", Cmdlet{Name: "Compare-Object", parameters: "ReferenceObject= DifferenceObject= SyncWindow= Property= " +
 		"ExcludeDifferent IncludeEqual PassThru Culture= CaseSensitive"}},
-	{"echo", Cmdlet{Name: "Write-Output", parameters: "InputObject= NoEnumerate"}},
+	{"echo", Cmdlet{Name: "Write-Output", misread: "-n -e -ne -en", parameters: "InputObject= NoEnumerate"}},
 	{"kill", Cmdlet{Name: "Stop-Process", parameters: changeParameters + "Name= Id= InputObject= PassThru Force ProcessName="}},
-	{"ls dir", Cmdlet{Name: "Get-ChildItem", parameters: itemParameters +
+	{"ls dir", Cmdlet{Name: "Get-ChildItem", operands: 2, misread: "-l", parameters: itemParameters +
 		"Recurse Depth= Name Attributes= FollowSymlink Directory File Hidden ReadOnly System s r ad af ah h ar as"}},
-	{"mkdir", Cmdlet{Name: "New-Item", Writes: true, parameters: changeParameters + "Path= Name= Value= Force Credential="}},
-	{"mv", Cmdlet{Name: "Move-Item", Writes: true, parameters: itemParameters + changeParameters + "Destination= PassThru Credential="}},
+	{"mkdir", Cmdlet{Name: "New-Item", Writes: true, operands: 1, misread: "-p", parameters: changeParameters + "Path= Name= Value= Force Credential="}},
+	{"mv", Cmdlet{Name: "Move-Item", Writes: true, operands: 2, parameters: itemParameters + changeParameters + "Destination= PassThru Credential="}},
 	{"popd", Cmdlet{Name: "Pop-Location", parameters: "PassThru StackName="}},
-	{"ps", Cmdlet{Name: "Get-Process", parameters: "Name= Id= InputObject= IncludeUserName Module FileVersionInfo ProcessName= PID="}},
+	{"ps", Cmdlet{Name: "Get-Process", misread: "aux ax", parameters: "Name= Id= InputObject= IncludeUserName Module FileVersionInfo ProcessName= PID="}},
 	{"pushd", Cmdlet{Name: "Push-Location", parameters: pathParameters + "PassThru StackName="}},
 	{"pwd", Cmdlet{Name: "Get-Location", parameters: "PSProvider= PSDrive= Stack StackName="}},
-	{"rm rmdir", Cmdlet{Name: "Remove-Item", Writes: true, parameters: itemParameters + changeParameters + "Recurse Credential= Stream="}},
-	{"set", Cmdlet{Name: "Set-Variable", parameters: changeParameters +
+	{"rm rmdir", Cmdlet{Name: "Remove-Item", Writes: true, operands: 1, misread: "-i", parameters: itemParameters + changeParameters + "Recurse Credential= Stream="}},
+	{"set", Cmdlet{Name: "Set-Variable", misread: "+* -o", parameters: changeParameters +
 		"Name= Value= Include= Exclude= Description= Option= Force Visibility= PassThru Scope="}},
 	{"sleep", Cmdlet{Name: "Start-Sleep", parameters: "Seconds= Milliseconds= Duration= ms="}},
 	{"sort", Cmdlet{Name: "Sort-Object", parameters: "Stable Descending Unique Top= Bottom= InputObject= Property= Culture= CaseSensitive"}},
@@ -59,7 +63,7 @@ var lookAlikes = [...]struct {
 
 // LookAlike returns the cmdlet that PowerShell on Windows runs for a POSIX tool's name, or nil.
 func LookAlike(name string) *Cmdlet {
-	if len(name) > len("pushd") {
+	if len(name) > len("pushd") || len(name) < len("ls") {
 		return nil
 	}
 	for i := range lookAlikes {
@@ -131,4 +135,57 @@ func (c *Cmdlet) Rejected(args []Word) *Word {
 		}
 	}
 	return nil
+}
+
+// Foreign returns the first argument that is meant for the POSIX tool, or nil.
+// The cmdlet rejects it, or takes it to mean something else.
+func (c *Cmdlet) Foreign(args []Word) *Word {
+	if len(args) > 0 && c.misreads(args[0]) {
+		return &args[0]
+	}
+	if c.PrintsAnything() {
+		return nil
+	}
+	if rejected := c.Rejected(args); rejected != nil || c.operands == 0 {
+		return rejected
+	}
+	for i, operands := 0, 0; i < len(args); i++ {
+		if args[i].Kind == Parameter {
+			if binding, _ := c.Bind(args[i].Text); binding.TakesValue && !strings.Contains(args[i].Text, ":") {
+				i++
+			}
+		} else if operands++; args[i].Kind == Splat {
+			break
+		} else if operands > c.operands {
+			return &args[i]
+		}
+	}
+	return nil
+}
+
+// PrintsAnything reports whether an unknown parameter is just one more thing to print.
+func (c *Cmdlet) PrintsAnything() bool { return c.Name == "Write-Output" }
+
+func (c *Cmdlet) misreads(arg Word) bool {
+	for word := range strings.FieldsSeq(c.misread) {
+		prefix, isPrefix := strings.CutSuffix(word, "*")
+		if arg.Literal && (arg.Text == word && arg.Kind != Quoted || isPrefix && strings.HasPrefix(arg.Text, prefix)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Names reports whether the argument is a parameter of the cmdlet, and no cluster of GNU options.
+func (c *Cmdlet) Names(argument string) bool {
+	if len(argument) < len("-ea") || argument[0] != '-' || argument[1] == '-' {
+		return false
+	}
+	given, _, _ := strings.Cut(argument[1:], ":")
+	capitalized := len(given) > 1 && given[0]-'A' < 26 && given[1]-'a' < 26
+	if len(given) < len("rec") && given != "Id" && (c.Name != "Remove-Item" || !strings.EqualFold(given, "fo") && given != "ea") {
+		return false
+	}
+	binding, ok := c.Bind(given)
+	return ok && (len(given) == len(binding.Name) || len(given) > len("Dir") || capitalized && given != "Dir" || c.Writes)
 }

@@ -7,11 +7,12 @@ import (
 
 // chain reads an assignment, or pipelines joined by && and ||.
 func (s *scanner) chain(captured bool) {
-	for {
+	for chained := false; ; chained = true {
 		p := s.pipeline(captured)
 		if p == nil {
 			return
 		}
+		p.Chained = chained
 		c := s.blanks()
 		p.SeparatorAt = s.pos
 		switch {

@@ -18,6 +18,8 @@ const (
 		"Get-Help Get-Random Get-Unique Expand-Archive Compress-Archive"
 	// ownAliases are no POSIX tool's name.
 	ownAliases = "% ? gci gcm gps iwr irm sls ft fl ni gi ii cls del copy move ren md rd measure foreach saps spps"
+	// systemPrograms are in Windows, and are not the POSIX tools of those names.
+	systemPrograms = "find timeout expand more tree hostname whoami"
 	// ownVariables are the automatic variables that no bash script is likely to have.
 	ownVariables = "null true false LASTEXITCODE PSVersionTable PSScriptRoot PSCommandPath PSHOME PSItem PSEdition PSCulture " +
 		"IsWindows IsLinux IsMacOS IsCoreCLR ErrorActionPreference ProgressPreference MyInvocation"
@@ -39,3 +41,6 @@ func IsOwnAlias(name string) bool { return len(name) <= len("measure") && lists(
 func IsOwnVariable(name string) bool { return lists(ownVariables, name) }
 
 func isUpper(c byte) bool { return c-'A' < 26 }
+
+// IsSystemProgram reports whether Windows has a program of its own under a POSIX tool's name.
+func IsSystemProgram(name string) bool { return lists(systemPrograms, name) }

@@ -2,6 +2,11 @@
 // other parts of a script, goes on after syntax errors, and takes time in proportion to the text.
 package powershell
 
+import (
+	"slices"
+	"strings"
+)
+
 // Span is a range of byte offsets in the source.
 type Span struct{ Start, End int }
 
@@ -16,7 +21,9 @@ type Script struct {
 	Variables    []Variable
 	Functions    []Function
 	Conditionals []*Conditional
-	Tokens       []Token
+	// Blocks are the statements in braces, with the braces.
+	Blocks []Span
+	Tokens []Token
 	// Errors is empty for text that PowerShell 7 parses. It is ordered by discovery.
 	Errors []Error
 }
@@ -35,6 +42,8 @@ type Pipeline struct {
 	Depth int
 	// Captured says that the pipeline itself is assigned, tested or in round brackets.
 	Captured bool
+	// Chained says that && or || stands before it.
+	Chained bool
 }
 
 // Command is a stage of a pipeline.
@@ -50,6 +59,12 @@ type Command struct {
 	Name         Word
 	Args         []Word
 	Redirections []Redirection
+}
+
+// StandsAlone reports whether the command is a whole statement, with no redirection.
+func (c *Command) StandsAlone() bool {
+	p := c.Pipeline
+	return len(p.Stages) == 1 && len(c.Redirections) == 0 && !p.Captured && !p.Chained && !strings.ContainsAny(p.Separator, "&|")
 }
 
 // WordKind says how a word is written.
@@ -157,4 +172,20 @@ func ScanValid(source string) *Script {
 		return nil
 	}
 	return &s.Script
+}
+
+// Defined returns the functions and aliases that the script defines, in lower case.
+func (s *Script) Defined() map[string]bool {
+	defined := map[string]bool{}
+	for _, f := range s.Functions {
+		defined[strings.ToLower(f.Name)] = true
+	}
+	for _, c := range s.Commands {
+		if len(c.Args) < 2 || !lists("Set-Alias New-Alias sal nal", c.Name.Text) {
+			continue
+		}
+		named := slices.IndexFunc(c.Args[:len(c.Args)-1], func(w Word) bool { return strings.EqualFold(w.Text, "-Name") })
+		defined[strings.ToLower(c.Args[named+1].Text)] = true
+	}
+	return defined
 }

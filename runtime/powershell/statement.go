@@ -40,7 +40,15 @@ func (s *scanner) bracketed(closer byte, inside func()) Span {
 }
 
 func (s *scanner) group(closer byte) Span {
-	return s.bracketed(closer, func() { s.statements(closer) })
+	block := len(s.Blocks)
+	if closer == '}' {
+		s.Blocks = append(s.Blocks, Span{})
+	}
+	span := s.bracketed(closer, func() { s.statements(closer) })
+	if closer == '}' {
+		s.Blocks[block] = span
+	}
+	return span
 }
 
 // expect passes blank lines up to the character, which it leaves unread.

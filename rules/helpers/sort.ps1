@@ -1,0 +1,42 @@
+# Each key is a script block that maps $lines to one or more typed arrays, a value for each line.
+# Reversed says for each key whether it descends; Reverse says so for whole lines, the last resort.
+function Write-Sorted([string[]]$Files, [scriptblock[]]$Keys, [bool[]]$Reversed, [switch]$Reverse, [switch]$Stable, [switch]$Unique,
+    [switch]$Merge, [string]$Check, [string[]]$Output, [string]$End = "`n") {
+    if ($Files.Length -eq 0) { $Files = '-' }
+    $list = [Collections.Generic.List[string]]::new()
+    $limits = @(foreach ($name in $Files) {
+        $unopened = if ($Check) { 'open failed: {1}' } else { 'cannot read: {1}' }
+        $in = Open-Operand $name $unopened 'read failed: {1}' 2
+        if ($null -eq $in) { break process }
+        try { while ($null -ne ($block = Read-Lines $in $End)) { $list.AddRange((Split-Block $block $End)) } }
+        finally { Close-Input $in }
+        $list.Count
+    })
+    $lines = $list.ToArray()
+    if ($Keys.Length -gt 0 -or $Merge -or $Check) {
+        $lines = Select-KeyOrder $lines $limits $Keys $Reversed -Reverse:$Reverse -Stable:$Stable -Unique:$Unique -Merge:$Merge -Check $Check -Name $Files[0] -End $End
+        if ($Check) { return }
+    }
+    else {
+        if ($Unique) { $lines = [Linq.Enumerable]::ToArray([Collections.Generic.HashSet[string]]::new($lines)) }
+        [Array]::Sort([Array]$lines, [Collections.IComparer][StringComparer]::Ordinal)
+        if ($Reverse) { [Array]::Reverse($lines) }
+    }
+    Write-LineArray $lines $End $Output 'open failed: {1}' 2
+}
+
+# Prints the lines, or saves them if Output holds a name.
+function Write-LineArray([string[]]$Lines, [string]$End, [string[]]$Output, [string]$Unopened, [int]$Status) {
+    $out = $null
+    if ($Output.Length -gt 0) {
+        $out = Open-Output $Output[0]
+        if ($null -eq $out) { Write-Failure (Format-OperandFailure $Output[0] $Unopened) $Status; return }
+    }
+    try {
+        for ($at = 0; $at -lt $Lines.Length; $at += 512) {
+            $block = [string]::Join($End, $Lines, $at, [Math]::Min(512, $Lines.Length - $at)) + $End
+            if ($null -eq $out) { Write-Out $block } else { Write-Stream $out $block }
+        }
+    }
+    finally { if ($null -ne $out) { Close-Output $out } }
+}

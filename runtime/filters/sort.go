@@ -1,0 +1,133 @@
+package filters
+
+import (
+	"errors"
+	"strings"
+
+	"pips/rules/ps"
+)
+
+// SortOptions are the holes of the sort command.
+type SortOptions struct {
+	Files                  []ps.Word
+	Keys                   []string
+	Separator, Kind, Check *string
+	Output                 []ps.Word
+
+	Numeric, General, Human, Version, Month, Random bool
+	Blanks, Dictionary, Fold, Printable, Reverse    bool
+	Unique, Stable, Merge, Zero                     bool
+}
+
+// Sort returns the arguments of Write-Sorted.
+func Sort(o SortOptions) (ps.Code, error) {
+	if len(o.Files) > 0 && strings.HasPrefix(o.Files[0].Text, "+") {
+		return "", errors.New("write the key with -k, or the file as ./+NAME")
+	}
+	keys, err := o.keys()
+	if err != nil {
+		return "", err
+	}
+	separator, err := sortSeparator(o.Separator)
+	if err != nil {
+		return "", err
+	}
+	args := arguments{ps.ByteWords(o.Files)}
+	if len(keys) > 0 {
+		var blocks, reversed []ps.Code
+		for _, key := range keys {
+			blocks = append(blocks, key.code(separator))
+			reversed = append(reversed, ps.Bool(key.has('r')))
+		}
+		args.add("Keys", ps.Array(blocks...))
+		args.add("Reversed", ps.Array(reversed...))
+	}
+	args.flag("Reverse", o.Reverse)
+	args.flag("Stable", o.Stable)
+	args.flag("Unique", o.Unique)
+	args.flag("Merge", o.Merge)
+	if o.Zero {
+		args.add("End", lineEnd(true))
+	}
+	if len(o.Output) > 0 {
+		args.add("Output", ps.ByteWords(o.Output))
+	}
+	if o.Check != nil {
+		check, err := o.check()
+		if err != nil {
+			return "", err
+		}
+		args.add("Check", ps.String(check))
+	}
+	return args.code(), nil
+}
+
+func (o SortOptions) check() (string, error) {
+	check, err := choose("sort", "--check", *o.Check, "quiet", "silent", "diagnose-first")
+	letter := "c"
+	if check != "diagnose-first" {
+		check, letter = "quiet", "C"
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(o.Files) > 1:
+		return "", ps.Failf(2, "extra operand '%s' not allowed with -%s", o.Files[1].Text, letter)
+	case len(o.Output) > 0:
+		return "", ps.Failf(2, "options '-%so' are incompatible", letter)
+	}
+	return check, nil
+}
+
+func sortSeparator(option *string) (string, error) {
+	switch text := or(option, ""); {
+	case option == nil:
+		return "", nil
+	case text == "":
+		return "", ps.Failf(2, "empty tab")
+	case text == `\0`:
+		return escapeByte(0), nil
+	case len(text) > 1:
+		return "", ps.Failf(2, "multi-character tab %s", quoted(text))
+	default:
+		return escapeByte(text[0]), nil
+	}
+}
+
+// keys parses the keys. One with no ordering letters of its own takes the global ones.
+func (o SortOptions) keys() ([]sortKey, error) {
+	global := ""
+	for i, on := range []bool{o.Dictionary, o.Fold, o.General, o.Human, o.Printable, o.Month, o.Numeric, o.Random, o.Reverse, o.Version} {
+		if on {
+			global += orderLetters[i : i+1]
+		}
+	}
+	if o.Kind != nil {
+		kind, err := choose("sort", "--sort", *o.Kind, "general-numeric", "human-numeric", "month", "numeric", "random", "version")
+		if err != nil {
+			return nil, err
+		}
+		global += strings.NewReplacer("m", "M", "r", "R", "v", "V").Replace(kind[:1])
+	}
+	var keys []sortKey
+	for _, spec := range o.Keys {
+		key, err := parseSortKey(spec)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, key)
+	}
+	if len(keys) == 0 && (o.Blanks || global != "" && global != "r") {
+		keys = []sortKey{{start: position{field: 1}}}
+	}
+	for i := range keys {
+		key := &keys[i]
+		if key.letters == "" && !key.start.blanks && !key.end.blanks {
+			key.letters, key.start.blanks, key.end.blanks = global, o.Blanks, o.Blanks
+		}
+		if err := key.checkLetters(); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
+}

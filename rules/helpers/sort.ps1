@@ -22,21 +22,9 @@ function Write-Sorted([string[]]$Files, [scriptblock[]]$Keys, [bool[]]$Reversed,
         [Array]::Sort([Array]$lines, [Collections.IComparer][StringComparer]::Ordinal)
         if ($Reverse) { [Array]::Reverse($lines) }
     }
-    Write-LineArray $lines $End $Output 'open failed: {1}' 2
-}
-
-# Prints the lines, or saves them if Output holds a name.
-function Write-LineArray([string[]]$Lines, [string]$End, [string[]]$Output, [string]$Unopened, [int]$Status) {
-    $out = $null
-    if ($Output.Length -gt 0) {
-        $out = Open-Output $Output[0]
-        if ($null -eq $out) { Write-Failure (Format-OperandFailure $Output[0] $Unopened) $Status; return }
-    }
-    try {
-        for ($at = 0; $at -lt $Lines.Length; $at += 512) {
-            $block = [string]::Join($End, $Lines, $at, [Math]::Min(512, $Lines.Length - $at)) + $End
-            if ($null -eq $out) { Write-Out $block } else { Write-Stream $out $block }
+    Use-Output $Output -Unopened 'open failed: {1}' -Status 2 {
+        for ($at = 0; $at -lt $lines.Length; $at += 512) {
+            Write-Stream $out ([string]::Join($End, $lines, $at, [Math]::Min(512, $lines.Length - $at)) + $End)
         }
     }
-    finally { if ($null -ne $out) { Close-Output $out } }
 }

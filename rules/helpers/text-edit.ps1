@@ -38,7 +38,8 @@ function Convert-AsciiCase([string]$Text, [switch]$Lower) {
 }
 
 # Runs the steps over blocks of whole lines. The last line gains its end if it has none.
-function Edit-Lines([string[]]$Files, [object[]]$Steps, [switch]$Zero) {
+# With Whole, each file is one block.
+function Edit-Lines([string[]]$Files, [object[]]$Steps, [switch]$Zero, [switch]$Whole) {
     $end = if ($Zero) { "`0" } else { "`n" }
     $untilCompiled = 256KB
     if ($Files.Length -eq 0) { $Files = '-' }
@@ -47,6 +48,10 @@ function Edit-Lines([string[]]$Files, [object[]]$Steps, [switch]$Zero) {
         if ($null -eq $in) { continue }
         try {
             while ($null -ne ($block = Read-Lines $in $end)) {
+                if ($Whole) {
+                    $block += Read-Remainder $in
+                    if (-not $block.Contains($end)) { Write-Out ($block + $end); break }
+                }
                 if ($untilCompiled -gt 0 -and ($untilCompiled -= $block.Length) -le 0) { $Steps = Optimize-Steps $Steps }
                 if ($Zero) { $block = Switch-LineEnd $block }
                 if ($block[-1] -cne [char]10) { $block += "`n" }

@@ -23,3 +23,50 @@ function Split-Block([string]$Block, [char]$End = "`n") {
     if ($Block[-1] -ceq $End) { $Block = $Block.Remove($Block.Length - 1) }
     , $Block.Split($End)
 }
+
+# The next lines of a stream, without their ends, or $null.
+function Read-LineArray($In, [string]$End = "`n") {
+    $block = Read-Lines $In $End
+    if ($null -ne $block) { , (Split-Block $block $End) }
+}
+
+function Read-Remainder($In) {
+    $blocks = while ($null -ne ($block = Read-Block $In)) { $block }
+    [string]::Concat([string[]]@($blocks))
+}
+
+# Runs Action for each file that can be read, or for standard input, with $name and $in set.
+function Use-Operands([string[]]$Files, [scriptblock]$Action, [string]$Unopened, [string]$Unread) {
+    if ($Files.Length -eq 0) { $Files = '-' }
+    foreach ($name in $Files) {
+        $in = Open-Operand $name $Unopened $Unread
+        if ($null -ne $in) { try { . $Action } finally { Close-Input $in } }
+    }
+}
+
+# Runs Action with every file open, as $inputs, or ends the utility at the first that cannot be.
+function Use-AllOperands([string[]]$Files, [scriptblock]$Action, [int]$Status = 1) {
+    $inputs = @()
+    try {
+        foreach ($name in $Files) {
+            $in = Open-Operand $name -Status $Status
+            if ($null -eq $in) { break process }
+            $inputs += , $in
+        }
+        . $Action
+    }
+    finally { foreach ($in in $inputs) { Close-Input $in } }
+}
+
+function Stop-Usage([string]$Message, [int]$Status = 1) {
+    Write-Failure "$Message`nTry '$($sh.Name) --help' for more information." $Status
+    break process
+}
+
+# Runs Action with $out set to the last of the Targets, or to standard output if there are none.
+function Use-Output([string[]]$Targets, [scriptblock]$Action, [string]$Unopened, [int]$Status = 1) {
+    if ($Targets.Length -eq 0) { $out = $sh.Fd[1]; . $Action; return }
+    $out = Open-Output $Targets[-1]
+    if ($null -eq $out) { Write-Failure (Format-OperandFailure $Targets[-1] $Unopened) $Status; return }
+    try { . $Action } finally { Close-Output $out }
+}

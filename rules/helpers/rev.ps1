@@ -1,0 +1,25 @@
+function Write-Mirrored([string[]]$Files) {
+    $named = $Files.Length -gt 0
+    Use-Operands @(foreach ($name in $Files) { if ($name.Equals('-')) { './-' } else { $name } }) -Unopened 'cannot open {1}' {
+        $done = 0L
+        while ($null -ne ($block = Read-Lines $in)) {
+            $text = ConvertTo-Text $block
+            $invalid = $null
+            if ($text -cmatch '[\uDC00-\uDFFF]') {
+                $invalid = [regex]::Match($text, '(?m)^.*(?<![\uD800-\uDBFF])[\uDC00-\uDFFF]')
+                if ($invalid.Success) { $text = $text.Remove($invalid.Index) }
+                $text = $text -creplace '([\uD800-\uDBFF])(.)', '$2$1'
+            }
+            # Reversing all of it, then the order of the lines, reverses each line.
+            $chars = $text.ToCharArray()
+            [Array]::Reverse($chars)
+            $lines = [string]::new($chars).Split([char]10)
+            [Array]::Reverse($lines)
+            Write-Out (ConvertTo-Bytes ([string]::Join("`n", $lines)))
+            $done += $lines.Length - 1
+            if (-not $invalid.Success) { continue }
+            Write-Failure "$(if ($named) { $name } else { 'stdin' }): ${done}: Invalid or incomplete multibyte or wide character"
+            break
+        }
+    }
+}

@@ -12,8 +12,8 @@ import (
 
 // CutOptions are the holes of the cut command.
 type CutOptions struct {
-	Bytes, Fields         []string
-	Delimiter, Joiner     *string
+	Bytes, Fields          []string
+	Delimiter, Joiner      *string
 	Complement, Only, Zero bool
 }
 

@@ -1,13 +1,13 @@
-# A filter gets each block of whole lines, and runs in this function's scope to keep its state there.
+# A filter gets each block of whole lines, and returns what is printed for it.
 function Write-Files([string[]]$Files, [scriptblock]$Filter) {
     if ($Files.Length -eq 0) { $Files = '-' }
-    $target = $sh.Fd[1].File
+    $target = $sh.Fd[1].Path
     foreach ($name in $Files) {
         $in = Open-Operand $name
         if ($null -eq $in) { continue }
         try {
             $file = $in.File
-            if ($null -ne $target -and $null -ne $file -and $file.Position -lt $file.Length -and (Test-SameStream $file $target)) {
+            if ($null -ne $target -and $null -ne $file -and $file.Position -lt $file.Length -and (Test-SamePath $file.Name $target)) {
                 Write-Failure "$(Format-Name $name -IfNeeded): input file is output file"
             }
             elseif ($Filter) {
@@ -21,6 +21,6 @@ function Write-Files([string[]]$Files, [scriptblock]$Filter) {
     }
 }
 
-function Test-SameStream([IO.FileStream]$First, [IO.FileStream]$Second) {
-    $First.Name.Equals($Second.Name, [StringComparison]$(if ($OnWindows) { 'OrdinalIgnoreCase' } else { 'Ordinal' }))
+function Test-SamePath([string]$Full, [string]$Other) {
+    $Full.Equals([IO.Path]::GetFullPath($Other), [StringComparison]$(if ($OnWindows) { 'OrdinalIgnoreCase' } else { 'Ordinal' }))
 }

@@ -25,8 +25,10 @@ function Get-Hunks([string]$Heading) {
 
 function Format-DiffHeader([string]$Mark, [hashtable]$Side) {
     if ($null -ne $Side.Label) { return "$Mark $($Side.Label)`n" }
-    $seconds = if ($Side.Absent) { 0 } elseif ($Side.Path) { (Get-Status $Side.Path -Follow).Modified }
-    "$Mark $(Format-DiffName $Side.Name)`t$(Format-DiffTime $seconds)`n"
+    $seconds = if ($Side.Absent) { 0d } elseif ($Side.Path) { (Get-Status $Side.Path -Follow).Modified }
+    $moment = if ($null -ne $seconds) { $whole = [decimal]::Floor($seconds); "$whole", "$([long](($seconds - $whole) * 1000000000))" }
+    $time = @(Invoke-Service 'datetime.FormatDate' @(Get-ZoneSetting; '%Y-%m-%d %H:%M:%S.%N %z'; $moment))[0]
+    "$Mark $(Format-DiffName $Side.Name)`t$time`n"
 }
 
 function Format-UnifiedRange([int]$First, [int]$Last) {

@@ -20,7 +20,7 @@ function Compare-FilePair([string[]]$Files, [string]$Title) {
         $side = @{ Name = $Files[$i]; Label = $Options.Labels[$i]; Text = '' }
         $side.Shown = if ($null -ne $side.Label) { $side.Label } else { $side.Name }
         if ($null -ne ($in = Open-Input $side.Name)) {
-            try { $side.Text = Read-Remainder $in; $side.Path = $in.File.Name } finally { Close-Input $in }
+            try { $side.Text = Read-Remainder $in; $side.Path = $in.Path } finally { Close-Input $in }
         }
         elseif ($Options.Absent -and $sh.Reason -eq 'No such file or directory' -and $missing++ -eq 0) { $side.Absent = $true }
         else { Write-Failure "$($side.Name): $($sh.Reason)" 2; $side.Text = $null }

@@ -1,6 +1,6 @@
 # Report is 'quiet', 'status', 'warn' or empty.
-function Test-Digests([string[]]$Files, [string]$Algorithm, [int]$Digits, [string]$Report, [switch]$IgnoreMissing, [switch]$Strict) {
-    $sum = "(?<sum>[0-9A-Fa-f]{$Digits})"
+function Test-Digests([string[]]$Files, [string]$Algorithm, [string]$Report, [switch]$IgnoreMissing, [switch]$Strict) {
+    $sum = "(?<sum>[0-9A-Fa-f]{$((Get-Digest (New-TextInput '') $Algorithm).Length)})"
     $pattern = "^[ \t]*(?<escaped>\\)?(?:$Algorithm ?\((?<name>.*)\)[ \t]*=[ \t]*$sum|$sum[ \t][ *]?(?<name>.+))$"
     Use-Operands $Files -Unread '{1}: read error' {
         $list = Format-Name $(if ($name.Equals('-')) { 'standard input' } else { $name }) -IfNeeded

@@ -14,7 +14,7 @@ function Select-Head([string[]]$Files, [long]$Count, [string]$End, [switch]$AllB
             if ($AllBut) { $null = Read-Ending $in $Count $End -Pass; continue }
             $rest = Read-Beginning $in $Count $End -Pass
             # GNU's head reads lines 8 KB at a time, and only a file lets it step back.
-            if ($End.Length -gt 0 -and $null -eq $in.File) { $rest = $rest.Substring([Math]::Min($rest.Length, 8192)) }
+            if ($End.Length -gt 0 -and $in.Kind -ne 'file') { $rest = $rest.Substring([Math]::Min($rest.Length, 8192)) }
             if ($rest.Length -gt 0) { Undo-Read $in $rest }
         }
         finally { Close-Input $in }

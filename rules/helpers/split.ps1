@@ -68,8 +68,8 @@ function Split-ByLineBytes($In, [long]$Size, [string]$End) {
 
 # Cuts a file into Count parts of equal size, at line ends if End is set. Only, where not 0, is the one to print.
 function Split-ByChunks($In, [long]$Count, [string]$End, [long]$Only) {
-    if ($null -eq $In.File) { Write-Failure "$(Format-Name $name -IfNeeded): cannot determine file size"; return }
-    $total = $In.File.Length - $In.File.Position + $In.Buffer.Length - $In.At
+    if ($In.Kind -ne 'file') { Write-Failure "$(Format-Name $name -IfNeeded): cannot determine file size"; return }
+    $total = (Get-StreamLength $In) - $In.File.Position + $In.Buffer.Length - $In.At
     $share = [Math]::Max(($total - $total % $Count) / $Count, 1)
     $done = 0L
     for ($part = 1L; $part -le $Count; $part++) {

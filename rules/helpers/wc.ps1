@@ -19,7 +19,7 @@ function Measure-Files([string[]]$Files, [string]$Fields, [scriptblock]$Measure)
         }
         else {
             try {
-                if ($null -ne $in.File) { $sizes += $in.File.Length } else { $width = 7 }
+                if ($in.Kind -eq 'file') { $sizes += Get-StreamLength $in } else { $width = 7 }
                 Measure-Stream $in $counts $Fields $Measure
             }
             finally { Close-Input $in }

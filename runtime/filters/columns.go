@@ -29,7 +29,7 @@ func PasteDelimiters(list string) ([]string, error) {
 // JoinOptions are the holes of the join command.
 type JoinOptions struct {
 	Both, First, Second, Separator *string
-	Also, Only, Formats            []string
+	Also, Alone, Formats           []string
 }
 
 // Join returns the arguments of Join-Files that say which fields are compared and printed.
@@ -46,7 +46,7 @@ func Join(o JoinOptions) (ps.Code, error) {
 		keys = append(keys, ps.Int(field))
 	}
 	var unpaired [2]bool
-	for _, file := range append(o.Also[:len(o.Also):len(o.Also)], o.Only...) {
+	for _, file := range append(o.Also[:len(o.Also):len(o.Also)], o.Alone...) {
 		if file != "1" && file != "2" {
 			return "", ps.Failf(1, "invalid field number: %s", quoted(file))
 		}
@@ -55,7 +55,7 @@ func Join(o JoinOptions) (ps.Code, error) {
 	var args arguments
 	args.add("Keys", ps.Array(keys...))
 	args.add("Unpaired", ps.Array(ps.Bool(unpaired[0]), ps.Bool(unpaired[1])))
-	args.flag("NoPairs", len(o.Only) > 0)
+	args.flag("NoPairs", len(o.Alone) > 0)
 	switch separator := or(o.Separator, " "); {
 	case o.Separator == nil:
 	case separator == "":

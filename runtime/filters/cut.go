@@ -12,9 +12,9 @@ import (
 
 // CutOptions are the holes of the cut command.
 type CutOptions struct {
-	Bytes, Fields          []string
-	Delimiter, Joiner      *string
-	Complement, Only, Zero bool
+	Bytes, Fields               []string
+	Delimiter, Joiner           *string
+	Complement, Delimited, Zero bool
 }
 
 // span is a run of fields or bytes. Both ends belong to it, and count from 1.
@@ -57,9 +57,9 @@ func (o CutOptions) spans() ([]span, error) {
 		return nil, usage("cut", 1, "you must specify a list of bytes, characters, or fields")
 	case len(o.Bytes) > 0 && o.Delimiter != nil:
 		return nil, usage("cut", 1, "an input delimiter may be specified only when operating on fields")
-	case len(o.Bytes) > 0 && o.Only:
+	case len(o.Bytes) > 0 && o.Delimited:
 		return nil, usage("cut", 1, "suppressing non-delimited lines makes sense\n\tonly when operating on fields")
-	case o.Only && o.delimiter() == '\n':
+	case o.Delimited && o.delimiter() == '\n':
 		return nil, errors.New("-s is not supported where the delimiter is the line end")
 	}
 	spans, err := parseSpans(lists[0], len(o.Fields) > 0)
@@ -171,7 +171,7 @@ func (o CutOptions) fieldSteps(spans []span) (s steps) {
 		delimiter = marker
 	}
 	field := `[^` + delimiter + `\n]*`
-	if o.Only {
+	if o.Delimited {
 		s.add(`(?m)^`+field+`\n`, "")
 	}
 	pattern, kept, end := `(?=`+field+delimiter+`)`, "", 0

@@ -16,7 +16,7 @@ type DiffOptions struct {
 	Unified, Copied                        []string
 	Width, OldLine, NewLine, SameLine      *string
 	Normal, Side, NoCommon, Left, Function bool
-	Brief, Same, Recursive, Absent, Text   bool
+	Brief, Same, Recursive, Absent, AsText bool
 	Fold, Spaces, AllSpace, Trailing       bool
 	BlankLines, StripReturn, Minimal       bool
 }
@@ -42,7 +42,7 @@ func Diff(o DiffOptions) (ps.Code, error) {
 	}
 	names := []ps.Code{"Brief", "Same", "Recursive", "Absent", "Text", "Fold", "StripReturn", "Minimal", "Whole", "Lenient"}
 	whole, lenient := o.Side && !o.NoCommon || o.byLine(), o.Fold || o.StripReturn || len(edits) > 0 || ignorable != ""
-	for i, on := range []bool{o.Brief, o.Same, o.Recursive, o.Absent, o.Text, o.Fold, o.StripReturn, o.Minimal, whole, lenient} {
+	for i, on := range []bool{o.Brief, o.Same, o.Recursive, o.Absent, o.AsText, o.Fold, o.StripReturn, o.Minimal, whole, lenient} {
 		entries = append(entries, names[i]+" = "+ps.Bool(on))
 	}
 	return "@{ " + ps.Join(entries, "; ") + " }", nil
@@ -75,7 +75,7 @@ func (o DiffOptions) printer() (code ps.Code, context int, err error) {
 	}
 	switch {
 	case styles > 1:
-		return "", 0, diffUsage("conflicting output style options")
+		return "", 0, diffUsage("diff", "conflicting output style options")
 	case (o.Side || o.byLine()) && (o.BlankLines || len(o.Ignored) > 0):
 		return "", 0, errors.New("-B and -I are not supported with -y or a line format")
 	case o.Side:
@@ -94,8 +94,9 @@ func (o DiffOptions) printer() (code ps.Code, context int, err error) {
 	return code, context, err
 }
 
-func diffUsage(format string, args ...any) error {
-	return ps.Failf(2, "%s\ndiff: Try 'diff --help' for more information.", fmt.Sprintf(format, args...))
+// diffUsage is usage in the words of GNU diffutils.
+func diffUsage(name, format string, args ...any) error {
+	return ps.Failf(2, "%s\n%s: Try '%[2]s --help' for more information.", fmt.Sprintf(format, args...), name)
 }
 
 // contextLength takes the greatest of the lengths given.
@@ -107,7 +108,7 @@ func contextLength(lengths []string) (int, error) {
 	for _, text := range lengths {
 		n, ok := wholeCount(text)
 		if !ok {
-			return 0, diffUsage("invalid context length '%s'", text)
+			return 0, diffUsage("diff", "invalid context length '%s'", text)
 		}
 		longest = max(longest, min(n, unbounded/4))
 	}
@@ -117,7 +118,7 @@ func contextLength(lengths []string) (int, error) {
 func (o DiffOptions) sidePrinter() (ps.Code, error) {
 	width, ok := wholeCount(or(o.Width, "130"))
 	if !ok || width == 0 || width > widest {
-		return "", diffUsage("invalid width '%s'", *o.Width)
+		return "", diffUsage("diff", "invalid width '%s'", *o.Width)
 	}
 	// The second column starts at a tab stop, at least a gutter after the first.
 	const tab, gutter = 8, 3
@@ -184,29 +185,4 @@ func (o DiffOptions) excluded() string {
 		patterns[i] = `\A(?:` + regex.Glob(glob, regex.GlobOptions{}) + `)\z`
 	}
 	return strings.Join(patterns, "|")
-}
-
-// Cmp returns the arguments of Compare-Bytes that say which bytes are compared.
-func Cmp(skip *string, operands []string, limit *string) (ps.Code, error) {
-	skips := strings.SplitN(or(skip, "0"), ":", 2)
-	skips = append(skips, skips[0])[:2]
-	if len(operands) > 2 {
-		return "", ps.Failf(2, "extra operand '%s'\ncmp: Try 'cmp --help' for more information.", operands[2])
-	}
-	if len(operands) > 0 && skip != nil {
-		return "", errors.New("give the bytes to skip with -i or as operands, not both")
-	}
-	copy(skips, operands)
-	var numbers []ps.Code
-	for i, text := range append(skips, or(limit, "8E")) {
-		if len(text) > 1 && text[0] == '0' {
-			return "", errors.New("write " + text + " as a decimal number")
-		}
-		n, err := parseSize(text, "")
-		if err != nil {
-			return "", ps.Failf(2, "invalid --%s value '%s'\ncmp: Try 'cmp --help' for more information.", []string{"ignore-initial", "bytes"}[i/2], text)
-		}
-		numbers = append(numbers, ps.Int(n))
-	}
-	return ps.Array(numbers[:2]...) + " " + numbers[2], nil
 }

@@ -2,6 +2,8 @@
 
 package rules
 
+import ps "pips/rules/ps"
+
 // Lookup returns the command of that name, or nil.
 func Lookup(name string) *Command {
 	switch name {
@@ -9,6 +11,58 @@ func Lookup(name string) *Command {
 		return &commandDate
 	case "printf":
 		return &commandPrintf
+	case "base64":
+		return &commandBase64
+	case "md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum":
+		return &commandMd5sum
+	case "diff":
+		return &commandDiff
+	case "cmp":
+		return &commandCmp
+	case "comm":
+		return &commandComm
+	case "cut":
+		return &commandCut
+	case "tr":
+		return &commandTr
+	case "paste":
+		return &commandPaste
+	case "join":
+		return &commandJoin
+	case "cat":
+		return &commandCat
+	case "head":
+		return &commandHead
+	case "tail":
+		return &commandTail
+	case "wc":
+		return &commandWc
+	case "tee":
+		return &commandTee
+	case "split":
+		return &commandSplit
+	case "yes":
+		return &commandYes
+	case "nl":
+		return &commandNl
+	case "rev":
+		return &commandRev
+	case "fold":
+		return &commandFold
+	case "expand":
+		return &commandExpand
+	case "unexpand":
+		return &commandUnexpand
+	case "column":
+		return &commandColumn
+	case "sort":
+		return &commandSort
+	case "uniq":
+		return &commandUniq
+	case "tac":
+		return &commandTac
+	case "shuf":
+		return &commandShuf
 	}
 	return nil
 }
@@ -18,6 +72,32 @@ func Commands() []*Command {
 	return []*Command{
 		&commandDate,
 		&commandPrintf,
+		&commandBase64,
+		&commandMd5sum,
+		&commandDiff,
+		&commandCmp,
+		&commandComm,
+		&commandCut,
+		&commandTr,
+		&commandPaste,
+		&commandJoin,
+		&commandCat,
+		&commandHead,
+		&commandTail,
+		&commandWc,
+		&commandTee,
+		&commandSplit,
+		&commandYes,
+		&commandNl,
+		&commandRev,
+		&commandFold,
+		&commandExpand,
+		&commandUnexpand,
+		&commandColumn,
+		&commandSort,
+		&commandUniq,
+		&commandTac,
+		&commandShuf,
 	}
 }
 
@@ -102,6 +182,1885 @@ var commandPrintf = Command{
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 1},
 			}},
+		},
+	},
+}
+
+var commandBase64 = Command{
+	Names:   []string{"base64"},
+	Summary: "base64 encodes or decodes bytes.",
+	Source:  Place{"text-codes.rules", 2},
+	usage:   1,
+	input:   "file",
+	holes: []hole{
+		{name: "decode"},
+		{name: "lenient"},
+		{name: "wrap", kind: intHole, hasDefault: true, standard: "76"},
+		{name: "file", kind: pathHole, operand: true, hasDefault: true, standard: "-"},
+	},
+	spellings: []spelling{
+		{text: "-d"},
+		{text: "--decode"},
+		{text: "-i", hole: 1},
+		{text: "--ignore-garbage", hole: 1},
+		{text: "-w", hole: 2, takes: requiredValue},
+		{text: "--wrap", hole: 2, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "base64-wrap",
+			Source: Place{"text-codes.rules", 10},
+			Match:  []string{"base64 -w -1"},
+			when:   &guard{op: opLess, index: 2, value: "0"},
+			exact:  &exactForm{fails: true, status: 1, message: "invalid wrap size"},
+		},
+		{
+			Name:   "base64-decode",
+			Source: Place{"text-codes.rules", 15},
+			Match:  []string{"base64 -d", "base64 --decode a.txt"},
+			when:   &guard{op: opGiven},
+			exact: &exactForm{template: []piece{
+				{text: "Read-Base64 "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: namedPiece, text: "-Lenient", index: 1},
+			}},
+		},
+		{
+			Name:   "base64",
+			Source: Place{"text-codes.rules", 21},
+			Match:  []string{"base64 a.bin", "base64 -w0"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Base64 "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: holePiece, index: 2},
+			}},
+		},
+		{
+			Name:     "base64-decode-text",
+			Source:   Place{"text-codes.rules", 27},
+			Match:    []string{"base64 -d"},
+			excluded: []int{1, 2},
+			when:     &guard{op: opGiven},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String(-join $input)) -replace '\\n\\z' -split '\\n' }"},
+				}},
+			},
+			caveats: []remark{
+				{text: "gives lines of UTF-8 text, not bytes"},
+			},
+		},
+		{
+			Name:     "base64-encode-text",
+			Source:   Place{"text-codes.rules", 34},
+			Match:    []string{"base64 a.bin", "base64 -w0"},
+			excluded: []int{0, 1},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "[Convert]::ToBase64String([IO.File]::ReadAllBytes((Convert-Path "},
+					{kind: holePiece, index: 3, style: pathStyle},
+					{text: ")))"},
+				}},
+				{piped: true, template: []piece{
+					{text: "& { [Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes(-join ($input | ForEach-Object { \"$_`n\" }))) }"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opUnequal, index: 2, value: "0"}, text: "prints one long line"},
+				{when: &guard{op: opEqual, index: 3, value: "-"}, text: "encodes a newline after each line, whatever it had"},
+			},
+		},
+	},
+}
+
+var commandMd5sum = Command{
+	Names:   []string{"md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum"},
+	Summary: "md5sum and its kin print or check the digests of files.",
+	Source:  Place{"text-codes.rules", 44},
+	usage:   1,
+	holes: []hole{
+		{name: "mark", kind: textHole, hasDefault: true, standard: " "},
+		{name: "tag"},
+		{name: "zero"},
+		{name: "check"},
+		{name: "report", kind: textHole},
+		{name: "ignoreMissing"},
+		{name: "strict"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-b", stores: "*"},
+		{text: "--binary", stores: "*"},
+		{text: "-t", stores: " "},
+		{text: "--text", stores: " "},
+		{text: "--tag", hole: 1},
+		{text: "-z", hole: 2},
+		{text: "--zero", hole: 2},
+		{text: "-c", hole: 3},
+		{text: "--check", hole: 3},
+		{text: "--quiet", hole: 4, stores: "quiet"},
+		{text: "--status", hole: 4, stores: "status"},
+		{text: "-w", hole: 4, stores: "warn"},
+		{text: "--warn", hole: 4, stores: "warn"},
+		{text: "--ignore-missing", hole: 5},
+		{text: "--strict", hole: 6},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "digest",
+			Source: Place{"text-codes.rules", 55},
+			Match:  []string{"md5sum a.txt", "sha256sum --tag a.txt b.txt"},
+			Skip:   []string{"sha256sum -c SUMS"},
+			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 4}, {op: opGiven, index: 5}, {op: opGiven, index: 6}}}}},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Digests "},
+				{kind: holePiece, index: 7},
+				{text: " "},
+				{kind: callPiece, index: 2},
+				{text: " "},
+				{kind: holePiece},
+				{text: " "},
+				{kind: namedPiece, text: "-Tag", index: 1},
+				{kind: namedPiece, text: "-Zero", index: 2},
+			}},
+		},
+		{
+			Name:     "digest-files",
+			Source:   Place{"text-codes.rules", 61},
+			Match:    []string{"sha256sum a.bin"},
+			excluded: []int{0, 1, 2, 3, 4, 5, 6},
+			when:     &guard{op: opGiven, index: 7},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-FileHash "},
+					{kind: holePiece, index: 7, style: pathStyle},
+					{text: " -Algorithm "},
+					{kind: callPiece, index: 3},
+					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
+					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
+						{text: "$_.Path"},
+					}},
+					{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 7}}}, body: []piece{
+						{kind: holePiece, index: 7},
+					}},
+					{text: " }"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opMany, index: 7}, text: "prints full paths"},
+			},
+		},
+		{
+			Name:   "digest-check",
+			Source: Place{"text-codes.rules", 68},
+			Match:  []string{"sha256sum -c SUMS", "md5sum --check --quiet"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}, {op: opGiven, index: 2}}}}}}},
+			exact: &exactForm{template: []piece{
+				{text: "Test-Digests "},
+				{kind: holePiece, index: 7},
+				{text: " "},
+				{kind: callPiece, index: 4},
+				{text: " "},
+				{kind: namedPiece, text: "-Report", index: 4},
+				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
+				{kind: namedPiece, text: "-Strict", index: 6},
+			}},
+		},
+		{
+			Name:   "digest-mixed",
+			Source: Place{"text-codes.rules", 73},
+			Match:  []string{"md5sum -c --tag", "md5sum --quiet a.txt"},
+			exact:  &exactForm{fails: true, status: 1, message: "options for printing checksums cannot go with options for verifying them"},
+		},
+	},
+}
+
+var commandDiff = Command{
+	Names:   []string{"diff"},
+	Summary: "diff shows how two files or folders differ.",
+	Source:  Place{"text-compare.rules", 2},
+	usage:   2,
+	holes: []hole{
+		{name: "unified", kind: textHole, list: true},
+		{name: "copied", kind: textHole, list: true},
+		{name: "normal"},
+		{name: "side"},
+		{name: "width", kind: textHole},
+		{name: "noCommon"},
+		{name: "left"},
+		{name: "oldLine", kind: textHole},
+		{name: "newLine", kind: textHole},
+		{name: "sameLine", kind: textHole},
+		{name: "function"},
+		{name: "labels", kind: textHole, list: true},
+		{name: "brief"},
+		{name: "same"},
+		{name: "recursive"},
+		{name: "absent"},
+		{name: "excluded", kind: textHole, list: true},
+		{name: "asText"},
+		{name: "fold"},
+		{name: "spaces"},
+		{name: "allSpace"},
+		{name: "trailing"},
+		{name: "blankLines"},
+		{name: "ignored", kind: textHole, list: true},
+		{name: "stripReturn"},
+		{name: "minimal"},
+		{name: "color", kind: textHole},
+		{name: "old", kind: pathHole, operand: true, required: true},
+		{name: "new", kind: pathHole, operand: true, required: true},
+	},
+	spellings: []spelling{
+		{text: "-u", stores: "3"},
+		{text: "-U", takes: requiredValue},
+		{text: "--unified", takes: optionalValue, stores: "3"},
+		{text: "-c", hole: 1, stores: "3"},
+		{text: "-C", hole: 1, takes: requiredValue},
+		{text: "--context", hole: 1, takes: optionalValue, stores: "3"},
+		{text: "--normal", hole: 2},
+		{text: "-y", hole: 3},
+		{text: "--side-by-side", hole: 3},
+		{text: "-W", hole: 4, takes: requiredValue},
+		{text: "--width", hole: 4, takes: requiredValue},
+		{text: "--suppress-common-lines", hole: 5},
+		{text: "--left-column", hole: 6},
+		{text: "--old-line-format", hole: 7, takes: requiredValue},
+		{text: "--new-line-format", hole: 8, takes: requiredValue},
+		{text: "--unchanged-line-format", hole: 9, takes: requiredValue},
+		{text: "-p", hole: 10},
+		{text: "--show-c-function", hole: 10},
+		{text: "-L", hole: 11, takes: requiredValue},
+		{text: "--label", hole: 11, takes: requiredValue},
+		{text: "-q", hole: 12},
+		{text: "--brief", hole: 12},
+		{text: "-s", hole: 13},
+		{text: "--report-identical-files", hole: 13},
+		{text: "-r", hole: 14},
+		{text: "--recursive", hole: 14},
+		{text: "-N", hole: 15},
+		{text: "--new-file", hole: 15},
+		{text: "-x", hole: 16, takes: requiredValue},
+		{text: "--exclude", hole: 16, takes: requiredValue},
+		{text: "-a", hole: 17},
+		{text: "--text", hole: 17},
+		{text: "-i", hole: 18},
+		{text: "--ignore-case", hole: 18},
+		{text: "-b", hole: 19},
+		{text: "--ignore-space-change", hole: 19},
+		{text: "-w", hole: 20},
+		{text: "--ignore-all-space", hole: 20},
+		{text: "-Z", hole: 21},
+		{text: "--ignore-trailing-space", hole: 21},
+		{text: "-B", hole: 22},
+		{text: "--ignore-blank-lines", hole: 22},
+		{text: "-I", hole: 23, takes: requiredValue},
+		{text: "--ignore-matching-lines", hole: 23, takes: requiredValue},
+		{text: "--strip-trailing-cr", hole: 24},
+		{text: "-d", hole: 25},
+		{text: "--minimal", hole: 25},
+		{text: "--color", hole: 26, takes: optionalValue, stores: "auto"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "diff-color",
+			Source: Place{"text-compare.rules", 35},
+			Match:  []string{"diff --color=always a.txt b.txt"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 26}, {op: opUnequal, index: 26, value: "never"}, {op: opUnequal, index: 26, value: "auto"}}},
+			exact:  &exactForm{message: "colour is not supported: leave out --color"},
+		},
+		{
+			Name:   "diff",
+			Source: Place{"text-compare.rules", 40},
+			Match:  []string{"diff a.txt b.txt", "diff -Naur old new", "diff -rq -x '*.o' a b"},
+			exact: &exactForm{template: []piece{
+				{text: "Compare-Paths @("},
+				{kind: holePiece, index: 27},
+				{text: ", "},
+				{kind: holePiece, index: 28},
+				{text: ") "},
+				{kind: callPiece, index: 5},
+			}},
+		},
+		{
+			Name:     "diff-lines",
+			Source:   Place{"text-compare.rules", 46},
+			Match:    []string{"diff a.txt b.txt", "diff -u a.txt b.txt"},
+			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "if ($changes = Compare-Object @(Get-Content "},
+					{kind: holePiece, index: 27, style: pathStyle},
+					{text: ") @(Get-Content "},
+					{kind: holePiece, index: 28, style: pathStyle},
+					{text: ") -CaseSensitive -SyncWindow 0) { $changes; Write-Error 'The files differ' }"},
+				}},
+			},
+			caveats: []remark{
+				{text: "prints an object for each line that differs from the one at its place, and does not compare line ends"},
+			},
+		},
+	},
+}
+
+var commandCmp = Command{
+	Names:   []string{"cmp"},
+	Summary: "cmp finds the first byte at which two files differ.",
+	Source:  Place{"text-compare.rules", 55},
+	usage:   2,
+	holes: []hole{
+		{name: "silent"},
+		{name: "list"},
+		{name: "show"},
+		{name: "skip", kind: textHole},
+		{name: "limit", kind: textHole},
+		{name: "files", kind: pathHole, operand: true, required: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-s"},
+		{text: "--silent"},
+		{text: "--quiet"},
+		{text: "-l", hole: 1},
+		{text: "--verbose", hole: 1},
+		{text: "-b", hole: 2},
+		{text: "--print-bytes", hole: 2},
+		{text: "-i", hole: 3, takes: requiredValue},
+		{text: "--ignore-initial", hole: 3, takes: requiredValue},
+		{text: "-n", hole: 4, takes: requiredValue},
+		{text: "--bytes", hole: 4, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "cmp-silent-list",
+			Source: Place{"text-compare.rules", 65},
+			Match:  []string{"cmp -ls a.txt b.txt"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
+			exact:  &exactForm{fails: true, status: 2, message: "options -l and -s are incompatible"},
+		},
+		{
+			Name:   "cmp",
+			Source: Place{"text-compare.rules", 70},
+			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
+			exact: &exactForm{template: []piece{
+				{text: "Compare-Bytes "},
+				{kind: callPiece, index: 6},
+				{text: " "},
+				{kind: namedPiece, text: "-Silent"},
+				{kind: namedPiece, text: "-List", index: 1},
+				{kind: namedPiece, text: "-Show", index: 2},
+			}},
+		},
+		{
+			Name:     "cmp-silent",
+			Source:   Place{"text-compare.rules", 75},
+			Match:    []string{"cmp -s a.txt b.txt"},
+			excluded: []int{1, 2, 3, 4},
+			when:     &guard{op: opGiven},
+			idioms: []idiomForm{
+				{status: ps.Test, template: []piece{
+					{text: "@(Get-FileHash "},
+					{kind: callPiece, index: 7, style: pathStyle},
+					{text: " | Group-Object Hash)[0].Count -eq 2"},
+				}},
+			},
+		},
+	},
+}
+
+var commandComm = Command{
+	Names:   []string{"comm"},
+	Summary: "comm sorts the lines of two sorted files into those of the first, the second and both.",
+	Source:  Place{"text-compare.rules", 82},
+	usage:   1,
+	holes: []hole{
+		{name: "noFirst"},
+		{name: "noSecond"},
+		{name: "noCommon"},
+		{name: "order", kind: textHole},
+		{name: "delimiter", kind: textHole, hasDefault: true, standard: "\t"},
+		{name: "total"},
+		{name: "zero"},
+		{name: "left", kind: pathHole, operand: true, required: true},
+		{name: "right", kind: pathHole, operand: true, required: true},
+	},
+	spellings: []spelling{
+		{text: "-1"},
+		{text: "-2", hole: 1},
+		{text: "-3", hole: 2},
+		{text: "--check-order", hole: 3, stores: "check"},
+		{text: "--nocheck-order", hole: 3, stores: "ignore"},
+		{text: "--output-delimiter", hole: 4, takes: requiredValue},
+		{text: "--total", hole: 5},
+		{text: "-z", hole: 6},
+		{text: "--zero-terminated", hole: 6},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "comm",
+			Source: Place{"text-compare.rules", 94},
+			Match:  []string{"comm a.txt b.txt", "comm -12 a.txt b.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Compare-Sorted @("},
+				{kind: holePiece, index: 7},
+				{text: ", "},
+				{kind: holePiece, index: 8},
+				{text: ") "},
+				{kind: namedPiece, text: "-NoFirst"},
+				{kind: namedPiece, text: "-NoSecond", index: 1},
+				{kind: namedPiece, text: "-NoCommon", index: 2},
+				{kind: namedPiece, text: "-Order", index: 3},
+				{kind: namedPiece, text: "-Delimiter", index: 4},
+				{kind: namedPiece, text: "-Total", index: 5},
+				{kind: namedPiece, text: "-Zero", index: 6},
+			}},
+		},
+	},
+}
+
+var commandCut = Command{
+	Names:   []string{"cut"},
+	Summary: "cut prints some fields or bytes of each line.",
+	Source:  Place{"text-fields.rules", 2},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "bytes", kind: textHole, list: true},
+		{name: "fields", kind: textHole, list: true},
+		{name: "delimiter", kind: textHole},
+		{name: "joiner", kind: textHole},
+		{name: "complement"},
+		{name: "delimited"},
+		{name: "zero"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-b", takes: requiredValue},
+		{text: "--bytes", takes: requiredValue},
+		{text: "-c", takes: requiredValue},
+		{text: "--characters", takes: requiredValue},
+		{text: "-f", hole: 1, takes: requiredValue},
+		{text: "--fields", hole: 1, takes: requiredValue},
+		{text: "-d", hole: 2, takes: requiredValue},
+		{text: "--delimiter", hole: 2, takes: requiredValue},
+		{text: "--output-delimiter", hole: 3, takes: requiredValue},
+		{text: "--complement", hole: 4},
+		{text: "-s", hole: 5},
+		{text: "--only-delimited", hole: 5},
+		{text: "-z", hole: 6},
+		{text: "--zero-terminated", hole: 6},
+		{text: "-n", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "cut",
+			Source: Place{"text-fields.rules", 15},
+			Match:  []string{"cut -d, -f1,3- a.csv", "cut -c1-80"},
+			exact: &exactForm{template: []piece{
+				{text: "Edit-Lines "},
+				{kind: holePiece, index: 7},
+				{text: " "},
+				{kind: callPiece, index: 8},
+			}},
+		},
+		{
+			Name:     "cut-lines",
+			Source:   Place{"text-fields.rules", 20},
+			Match:    []string{"cut -d, -f2 a.csv", "cut -c1-80"},
+			excluded: []int{3, 4, 5, 6},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{kind: callPiece, index: 9},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opGiven}, text: "counts characters, not bytes"},
+			},
+		},
+	},
+}
+
+var commandTr = Command{
+	Names:   []string{"tr"},
+	Summary: "tr replaces, deletes or squeezes bytes.",
+	Source:  Place{"text-fields.rules", 28},
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "complement"},
+		{name: "delete"},
+		{name: "squeeze"},
+		{name: "truncate"},
+		{name: "sets", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-c"},
+		{text: "-C"},
+		{text: "--complement"},
+		{text: "-d", hole: 1},
+		{text: "--delete", hole: 1},
+		{text: "-s", hole: 2},
+		{text: "--squeeze-repeats", hole: 2},
+		{text: "-t", hole: 3},
+		{text: "--truncate-set1", hole: 3},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "tr",
+			Source: Place{"text-fields.rules", 37},
+			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
+			exact: &exactForm{template: []piece{
+				{text: "Convert-Stream "},
+				{kind: callPiece, index: 10},
+			}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{kind: callPiece, index: 11},
+				}},
+			},
+		},
+	},
+}
+
+var commandPaste = Command{
+	Names:   []string{"paste"},
+	Summary: "paste joins the lines of files side by side, or all the lines of each.",
+	Source:  Place{"text-fields.rules", 44},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "delimiters", kind: textHole, hasDefault: true, standard: "\t"},
+		{name: "serial"},
+		{name: "zero"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-d", takes: requiredValue},
+		{text: "--delimiters", takes: requiredValue},
+		{text: "-s", hole: 1},
+		{text: "--serial", hole: 1},
+		{text: "-z", hole: 2},
+		{text: "--zero-terminated", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "paste",
+			Source: Place{"text-fields.rules", 52},
+			Match:  []string{"paste a.txt b.txt", "paste -sd+", "paste - -"},
+			exact: &exactForm{template: []piece{
+				{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+					{text: "Join-Rows"},
+				}},
+				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, body: []piece{
+					{text: "Join-Columns"},
+				}},
+				{text: " "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: callPiece, index: 12},
+				{text: " "},
+				{kind: namedPiece, text: "-Zero", index: 2},
+			}},
+		},
+		{
+			Name:     "paste-serial",
+			Source:   Place{"text-fields.rules", 57},
+			Match:    []string{"paste -sd+", "paste -s a.txt"},
+			excluded: []int{2},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 3}}}}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { $input -join "},
+					{kind: callPiece, index: 13},
+					{text: " }"},
+				}},
+			},
+		},
+	},
+}
+
+var commandJoin = Command{
+	Names:   []string{"join"},
+	Summary: "join pairs the lines of two sorted files by a field.",
+	Source:  Place{"text-fields.rules", 64},
+	usage:   1,
+	holes: []hole{
+		{name: "both", kind: textHole},
+		{name: "first", kind: textHole},
+		{name: "second", kind: textHole},
+		{name: "separator", kind: textHole},
+		{name: "also", kind: textHole, list: true},
+		{name: "alone", kind: textHole, list: true},
+		{name: "formats", kind: textHole, list: true},
+		{name: "empty", kind: textHole},
+		{name: "fold"},
+		{name: "header"},
+		{name: "order", kind: textHole},
+		{name: "zero"},
+		{name: "left", kind: pathHole, operand: true, required: true},
+		{name: "right", kind: pathHole, operand: true, required: true},
+	},
+	spellings: []spelling{
+		{text: "-j", takes: requiredValue},
+		{text: "-1", hole: 1, takes: requiredValue},
+		{text: "-2", hole: 2, takes: requiredValue},
+		{text: "-t", hole: 3, takes: requiredValue},
+		{text: "-a", hole: 4, takes: requiredValue},
+		{text: "-v", hole: 5, takes: requiredValue},
+		{text: "-o", hole: 6, takes: requiredValue},
+		{text: "-e", hole: 7, takes: requiredValue},
+		{text: "-i", hole: 8},
+		{text: "--ignore-case", hole: 8},
+		{text: "--header", hole: 9},
+		{text: "--check-order", hole: 10, stores: "check"},
+		{text: "--nocheck-order", hole: 10, stores: "ignore"},
+		{text: "-z", hole: 11},
+		{text: "--zero-terminated", hole: 11},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "join",
+			Source: Place{"text-fields.rules", 81},
+			Match:  []string{"join a.txt b.txt", "join -t, -1 2 -a1 -e - -o 0,2.2 a.csv b.csv"},
+			exact: &exactForm{template: []piece{
+				{text: "Join-Files @("},
+				{kind: holePiece, index: 12},
+				{text: ", "},
+				{kind: holePiece, index: 13},
+				{text: ") "},
+				{kind: callPiece, index: 14},
+				{text: " "},
+				{kind: namedPiece, text: "-Empty", index: 7},
+				{kind: namedPiece, text: "-Fold", index: 8},
+				{kind: namedPiece, text: "-Header", index: 9},
+				{kind: namedPiece, text: "-Order", index: 10},
+				{kind: namedPiece, text: "-Zero", index: 11},
+			}},
+		},
+	},
+}
+
+var commandCat = Command{
+	Names:   []string{"cat"},
+	Summary: "cat joins files, and can number their lines and show what is invisible.",
+	Source:  Place{"text-files.rules", 2},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "number"},
+		{name: "nonblank"},
+		{name: "squeeze"},
+		{name: "ends"},
+		{name: "tabs"},
+		{name: "hidden"},
+		{name: "all"},
+		{name: "hiddenEnds"},
+		{name: "hiddenTabs"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-n"},
+		{text: "--number"},
+		{text: "-b", hole: 1},
+		{text: "--number-nonblank", hole: 1},
+		{text: "-s", hole: 2},
+		{text: "--squeeze-blank", hole: 2},
+		{text: "-E", hole: 3},
+		{text: "--show-ends", hole: 3},
+		{text: "-T", hole: 4},
+		{text: "--show-tabs", hole: 4},
+		{text: "-v", hole: 5},
+		{text: "--show-nonprinting", hole: 5},
+		{text: "-A", hole: 6},
+		{text: "--show-all", hole: 6},
+		{text: "-e", hole: 7},
+		{text: "-t", hole: 8},
+		{text: "-u", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "cat",
+			Source: Place{"text-files.rules", 17},
+			Match:  []string{"cat", "cat a.txt - b.txt"},
+			Skip:   []string{"cat -n a.txt"},
+			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}, {op: opGiven, index: 2}, {op: opGiven, index: 3}, {op: opGiven, index: 4}, {op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Files "},
+				{kind: holePiece, index: 9},
+			}},
+		},
+		{
+			Name:   "cat-marked",
+			Source: Place{"text-files.rules", 23},
+			Match:  []string{"cat -n a.txt", "cat -A"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-MarkedFiles "},
+				{kind: holePiece, index: 9},
+				{text: " "},
+				{kind: namedPiece, text: "-Number"},
+				{kind: namedPiece, text: "-Nonblank", index: 1},
+				{kind: namedPiece, text: "-Squeeze", index: 2},
+				{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 6}, {op: opGiven, index: 7}}}, body: []piece{
+					{text: " -Ends"},
+				}},
+				{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 6}, {op: opGiven, index: 8}}}, body: []piece{
+					{text: " -Tabs"},
+				}},
+				{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}, body: []piece{
+					{text: " -Hidden"},
+				}},
+			}},
+		},
+		{
+			Name:     "cat-lines",
+			Source:   Place{"text-files.rules", 28},
+			Match:    []string{"cat a.txt b.txt"},
+			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-Content "},
+					{kind: holePiece, index: 9, style: pathStyle},
+				}},
+				{piped: true, template: []piece{
+					{text: "Write-Output"},
+				}},
+			},
+		},
+		{
+			Name:     "cat-numbered",
+			Source:   Place{"text-files.rules", 35},
+			Match:    []string{"cat -n a.txt"},
+			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
+			when:     &guard{op: opGiven},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "ForEach-Object { $lineNumber = 0 } { \"{0,6}`t{1}\" -f ++$lineNumber, $_ }"},
+				}},
+			},
+		},
+	},
+}
+
+var commandHead = Command{
+	Names:   []string{"head"},
+	Summary: "head prints the start of its input.",
+	Source:  Place{"text-files.rules", 42},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "lines", kind: textHole},
+		{name: "bytes", kind: textHole},
+		{name: "headers", kind: textHole},
+		{name: "zero"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-n", takes: requiredValue},
+		{text: "--lines", takes: requiredValue},
+		{text: "-NUM", takes: requiredValue},
+		{text: "-c", hole: 1, takes: requiredValue},
+		{text: "--bytes", hole: 1, takes: requiredValue},
+		{text: "-v", hole: 2, stores: "always"},
+		{text: "--verbose", hole: 2, stores: "always"},
+		{text: "-q", hole: 2, stores: "never"},
+		{text: "--quiet", hole: 2, stores: "never"},
+		{text: "--silent", hole: 2, stores: "never"},
+		{text: "-z", hole: 3},
+		{text: "--zero-terminated", hole: 3},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "head",
+			Source: Place{"text-files.rules", 51},
+			Match:  []string{"head -5", "head a.txt --lines=5", "head -c 1K a.txt", "head -n -2"},
+			exact: &exactForm{template: []piece{
+				{text: "Select-Head "},
+				{kind: holePiece, index: 4},
+				{text: " "},
+				{kind: callPiece, index: 15},
+				{text: " "},
+				{kind: namedPiece, text: "-Headers", index: 2},
+			}},
+		},
+		{
+			Name:     "head-lines",
+			Source:   Place{"text-files.rules", 56},
+			Match:    []string{"head -5", "head -n -2 a.txt"},
+			excluded: []int{1, 2, 3},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-Content "},
+					{kind: holePiece, index: 4, style: pathStyle},
+					{text: " -TotalCount "},
+					{kind: callPiece, index: 16},
+				}},
+				{piped: true, template: []piece{
+					{text: "Select-Object -First "},
+					{kind: callPiece, index: 17},
+				}},
+				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
+					{text: "Select-Object -SkipLast "},
+					{kind: callPiece, index: 18},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opMany, index: 4}, text: "prints no file headers"},
+			},
+		},
+		{
+			Name:     "head-bytes",
+			Source:   Place{"text-files.rules", 65},
+			Match:    []string{"head -c 200"},
+			excluded: []int{0, 2, 3},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 4}}}}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { -join ($input -join \"`n\")[0.."},
+					{kind: callPiece, index: 19},
+					{text: "] }"},
+				}},
+			},
+			caveats: []remark{
+				{text: "counts characters, not bytes, and ends with a newline"},
+			},
+		},
+	},
+}
+
+var commandTail = Command{
+	Names:   []string{"tail"},
+	Summary: "tail prints the end of its input, and can follow a file as it grows.",
+	Source:  Place{"text-files.rules", 73},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "lines", kind: textHole},
+		{name: "short", kind: textHole},
+		{name: "bytes", kind: textHole},
+		{name: "headers", kind: textHole},
+		{name: "zero"},
+		{name: "follow", kind: textHole},
+		{name: "persist"},
+		{name: "retry"},
+		{name: "pid", kind: intHole},
+		{name: "interval", kind: textHole},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-n", takes: requiredValue},
+		{text: "--lines", takes: requiredValue},
+		{text: "-NUM", hole: 1, takes: requiredValue},
+		{text: "-c", hole: 2, takes: requiredValue},
+		{text: "--bytes", hole: 2, takes: requiredValue},
+		{text: "-v", hole: 3, stores: "always"},
+		{text: "--verbose", hole: 3, stores: "always"},
+		{text: "-q", hole: 3, stores: "never"},
+		{text: "--quiet", hole: 3, stores: "never"},
+		{text: "--silent", hole: 3, stores: "never"},
+		{text: "-z", hole: 4},
+		{text: "--zero-terminated", hole: 4},
+		{text: "-f", hole: 5, stores: "descriptor"},
+		{text: "--follow", hole: 5, takes: optionalValue, stores: "descriptor"},
+		{text: "-F", hole: 6},
+		{text: "--retry", hole: 7},
+		{text: "--pid", hole: 8, takes: requiredValue},
+		{text: "-s", hole: 9, takes: requiredValue},
+		{text: "--sleep-interval", hole: 9, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "tail",
+			Source: Place{"text-files.rules", 88},
+			Match:  []string{"tail -5", "tail -n +2 a.txt", "tail -c 10 a.txt", "tail +2"},
+			Skip:   []string{"tail -f a.log"},
+			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
+			exact: &exactForm{template: []piece{
+				{text: "Select-Tail "},
+				{kind: callPiece, index: 20},
+				{text: " "},
+				{kind: namedPiece, text: "-Headers", index: 3},
+			}},
+		},
+		{
+			Name:   "tail-follow",
+			Source: Place{"text-files.rules", 95},
+			Match:  []string{"tail -f a.log", "tail -n 0 -F a.log", "tail --pid=7 -f a.log"},
+			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
+			exact: &exactForm{template: []piece{
+				{text: "Watch-Tail "},
+				{kind: callPiece, index: 21},
+				{text: " -Start { Select-Tail "},
+				{kind: callPiece, index: 22},
+				{text: " "},
+				{kind: namedPiece, text: "-Headers", index: 3},
+				{text: " -Keep }"},
+			}},
+		},
+		{
+			Name:     "tail-short",
+			Source:   Place{"text-files.rules", 100},
+			Match:    []string{"tail -5", "tail -20 a.log"},
+			excluded: []int{0, 2, 3, 4, 6, 7, 8, 9},
+			when:     &guard{op: opGiven, index: 1},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-Content "},
+					{kind: holePiece, index: 10, style: pathStyle},
+					{text: " -Tail "},
+					{kind: callPiece, index: 23},
+					{text: " "},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
+						{text: "-Wait"},
+					}},
+				}},
+				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
+					{text: "Select-Object -Last "},
+					{kind: callPiece, index: 24},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opMany, index: 10}, text: "prints no file headers"},
+			},
+		},
+		{
+			Name:     "tail-lines",
+			Source:   Place{"text-files.rules", 108},
+			Match:    []string{"tail -n 5", "tail -n +2 a.csv", "tail -f a.log"},
+			excluded: []int{1, 2, 3, 4, 6, 7, 8, 9},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-Content "},
+					{kind: holePiece, index: 10, style: pathStyle},
+					{text: " -Tail "},
+					{kind: callPiece, index: 25},
+					{text: " "},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
+						{text: "-Wait"},
+					}},
+				}},
+				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
+					{text: "Select-Object -Last "},
+					{kind: callPiece, index: 26},
+				}},
+				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
+					{text: "Select-Object -Skip "},
+					{kind: callPiece, index: 27},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opMany, index: 10}, text: "prints no file headers"},
+			},
+		},
+		{
+			Name:     "tail-bytes",
+			Source:   Place{"text-files.rules", 117},
+			Match:    []string{"tail -c 200"},
+			excluded: []int{0, 1, 3, 4, 5, 6, 7, 8, 9},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 2}, {op: opNot, parts: []guard{{op: opMany, index: 10}}}}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
+					{kind: callPiece, index: 28},
+					{text: "..-1] }"},
+				}},
+			},
+			caveats: []remark{
+				{text: "counts characters, not bytes, and ends with a newline"},
+			},
+		},
+	},
+}
+
+var commandWc = Command{
+	Names:   []string{"wc"},
+	Summary: "wc counts lines, words, characters and bytes.",
+	Source:  Place{"text-files.rules", 125},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "lines"},
+		{name: "words"},
+		{name: "chars"},
+		{name: "bytes"},
+		{name: "longest"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-l"},
+		{text: "--lines"},
+		{text: "-w", hole: 1},
+		{text: "--words", hole: 1},
+		{text: "-m", hole: 2},
+		{text: "--chars", hole: 2},
+		{text: "-c", hole: 3},
+		{text: "--bytes", hole: 3},
+		{text: "-L", hole: 4},
+		{text: "--max-line-length", hole: 4},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "wc",
+			Source: Place{"text-files.rules", 135},
+			Match:  []string{"wc", "wc -l a.txt b.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Measure-Files "},
+				{kind: holePiece, index: 5},
+				{text: " "},
+				{kind: callPiece, index: 29},
+			}},
+		},
+		{
+			Name:     "wc-lines",
+			Source:   Place{"text-files.rules", 140},
+			Match:    []string{"wc -l", "wc -l a.txt"},
+			excluded: []int{1, 2, 3, 4},
+			when:     &guard{op: opGiven},
+			idioms: []idiomForm{
+				{when: &guard{op: opMany, index: 5}, template: []piece{
+					{text: "Get-Item "},
+					{kind: holePiece, index: 5, style: pathStyle},
+					{text: " -Force | ForEach-Object { '{0} {1}' -f @($_ | Get-Content).Count, $_.Name }"},
+				}},
+				{template: []piece{
+					{text: "Get-Item "},
+					{kind: holePiece, index: 5, style: pathStyle},
+					{text: " -Force | ForEach-Object { '{0} {1}' -f (($_ | Get-Content -Raw) -replace '[^\\n]').Length, "},
+					{kind: holePiece, index: 5},
+					{text: " }"},
+				}},
+				{piped: true, template: []piece{
+					{text: "Measure-Object | ForEach-Object Count"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opMany, index: 5}, text: "prints no folders and no total, and counts a last line that has no newline"},
+			},
+		},
+		{
+			Name:     "wc-words",
+			Source:   Place{"text-files.rules", 149},
+			Match:    []string{"wc -w"},
+			excluded: []int{0, 2, 3, 4},
+			when:     &guard{op: opGiven, index: 1},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "Measure-Object -Word | ForEach-Object { [int]$_.Words }"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opGiven, index: 5}, text: "prints one number and no file name"},
+			},
+		},
+		{
+			Name:     "wc-bytes",
+			Source:   Place{"text-files.rules", 156},
+			Match:    []string{"wc -c a.txt"},
+			excluded: []int{0, 1, 2, 4},
+			when:     &guard{op: opGiven, index: 3},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-Item "},
+					{kind: holePiece, index: 5, style: pathStyle},
+					{text: " -Force | ForEach-Object { '{0} {1}' -f $_.Length, "},
+					{kind: guardedPiece, when: &guard{op: opMany, index: 5}, body: []piece{
+						{text: "$_.Name"},
+					}},
+					{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 5}}}, body: []piece{
+						{kind: holePiece, index: 5},
+					}},
+					{text: " }"},
+				}},
+				{piped: true, template: []piece{
+					{text: "& { [Text.Encoding]::UTF8.GetByteCount(-join ($input | ForEach-Object { \"$_`n\" })) }"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opMany, index: 5}, text: "prints no folders and no total"},
+				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, text: "counts one byte for the end of each line, whatever it had"},
+			},
+		},
+		{
+			Name:     "wc-all",
+			Source:   Place{"text-files.rules", 165},
+			Match:    []string{"wc a.txt"},
+			excluded: []int{0, 1, 2, 3, 4},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "Measure-Object -Word -Character | Select-Object Count, Words, Characters"},
+				}},
+			},
+			caveats: []remark{
+				{text: "prints one object, whose count of characters leaves out the line ends"},
+			},
+		},
+	},
+}
+
+var commandTee = Command{
+	Names:   []string{"tee"},
+	Summary: "tee copies its input to files and to its output.",
+	Source:  Place{"text-files.rules", 175},
+	usage:   1,
+	holes: []hole{
+		{name: "append"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-a"},
+		{text: "--append"},
+		{text: "-i", ignored: true},
+		{text: "--ignore-interrupts", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "tee",
+			Source: Place{"text-files.rules", 181},
+			Match:  []string{"tee out.txt", "tee -a a.log b.log"},
+			exact: &exactForm{template: []piece{
+				{text: "Copy-Input "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Append"},
+			}},
+		},
+		{
+			Name:   "tee-file",
+			Source: Place{"text-files.rules", 186},
+			Match:  []string{"tee out.txt", "tee -a a.log"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 1}}}}},
+			idioms: []idiomForm{
+				{piped: true, when: &guard{op: opGiven}, template: []piece{
+					{text: "Tee-Object -FilePath "},
+					{kind: holePiece, index: 1},
+					{text: " -Append"},
+				}},
+				{piped: true, template: []piece{
+					{text: "Tee-Object "},
+					{kind: holePiece, index: 1, style: pathStyle},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opGiven, index: -5}, text: "writes UTF-16"},
+			},
+		},
+	},
+}
+
+var commandSplit = Command{
+	Names:   []string{"split"},
+	Summary: "split cuts a file into pieces.",
+	Source:  Place{"text-files.rules", 194},
+	usage:   1,
+	holes: []hole{
+		{name: "lines", kind: textHole},
+		{name: "bytes", kind: textHole},
+		{name: "lineBytes", kind: textHole},
+		{name: "chunks", kind: textHole},
+		{name: "length", kind: textHole},
+		{name: "decimal", kind: textHole},
+		{name: "hex", kind: textHole},
+		{name: "suffix", kind: textHole},
+		{name: "separator", kind: textHole},
+		{name: "elide"},
+		{name: "verbose"},
+		{name: "file", kind: pathHole, operand: true, hasDefault: true, standard: "-"},
+		{name: "prefix", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-l", takes: requiredValue},
+		{text: "--lines", takes: requiredValue},
+		{text: "-NUM", takes: requiredValue},
+		{text: "-b", hole: 1, takes: requiredValue},
+		{text: "--bytes", hole: 1, takes: requiredValue},
+		{text: "-C", hole: 2, takes: requiredValue},
+		{text: "--line-bytes", hole: 2, takes: requiredValue},
+		{text: "-n", hole: 3, takes: requiredValue},
+		{text: "--number", hole: 3, takes: requiredValue},
+		{text: "-a", hole: 4, takes: requiredValue},
+		{text: "--suffix-length", hole: 4, takes: requiredValue},
+		{text: "-d", hole: 5},
+		{text: "--numeric-suffixes", hole: 5, takes: optionalValue},
+		{text: "-x", hole: 6},
+		{text: "--hex-suffixes", hole: 6, takes: optionalValue},
+		{text: "--additional-suffix", hole: 7, takes: requiredValue},
+		{text: "-t", hole: 8, takes: requiredValue},
+		{text: "--separator", hole: 8, takes: requiredValue},
+		{text: "-e", hole: 9},
+		{text: "--elide-empty-files", hole: 9},
+		{text: "--verbose", hole: 10},
+		{text: "-u", ignored: true},
+		{text: "--unbuffered", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "split",
+			Source: Place{"text-files.rules", 211},
+			Match:  []string{"split -l 100 a.txt part-", "split -b 1M -d a.bin", "split -n l/3 a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Split-File "},
+				{kind: holePiece, index: 11},
+				{text: " "},
+				{kind: callPiece, index: 30},
+			}},
+		},
+	},
+}
+
+var commandYes = Command{
+	Names:   []string{"yes"},
+	Summary: "yes prints a line until its reader stops.",
+	Source:  Place{"text-files.rules", 217},
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "yes",
+			Source: Place{"text-files.rules", 221},
+			Match:  []string{"yes", "yes no"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Forever "},
+				{kind: holePiece},
+			}},
+		},
+		{
+			Name:   "yes-lines",
+			Source: Place{"text-files.rules", 226},
+			Match:  []string{"yes", "yes no"},
+			when:   &guard{op: opNot, parts: []guard{{op: opMany}}},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{text: "& { while ($true) { "},
+					{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
+						{kind: holePiece},
+					}},
+					{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, body: []piece{
+						{text: "'y'"},
+					}},
+					{text: " } }"},
+				}},
+			},
+		},
+	},
+}
+
+var commandNl = Command{
+	Names:   []string{"nl"},
+	Summary: "nl numbers lines.",
+	Source:  Place{"text-layout.rules", 2},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "body", kind: textHole},
+		{name: "header", kind: textHole},
+		{name: "footer", kind: textHole},
+		{name: "format", kind: textHole},
+		{name: "separator", kind: textHole},
+		{name: "delimiter", kind: textHole},
+		{name: "width", kind: textHole},
+		{name: "start", kind: textHole},
+		{name: "step", kind: textHole},
+		{name: "blanks", kind: textHole},
+		{name: "continued"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-b", takes: requiredValue},
+		{text: "--body-numbering", takes: requiredValue},
+		{text: "-h", hole: 1, takes: requiredValue},
+		{text: "--header-numbering", hole: 1, takes: requiredValue},
+		{text: "-f", hole: 2, takes: requiredValue},
+		{text: "--footer-numbering", hole: 2, takes: requiredValue},
+		{text: "-n", hole: 3, takes: requiredValue},
+		{text: "--number-format", hole: 3, takes: requiredValue},
+		{text: "-s", hole: 4, takes: requiredValue},
+		{text: "--number-separator", hole: 4, takes: requiredValue},
+		{text: "-d", hole: 5, takes: requiredValue},
+		{text: "--section-delimiter", hole: 5, takes: requiredValue},
+		{text: "-w", hole: 6, takes: requiredValue},
+		{text: "--number-width", hole: 6, takes: requiredValue},
+		{text: "-v", hole: 7, takes: requiredValue},
+		{text: "--starting-line-number", hole: 7, takes: requiredValue},
+		{text: "-i", hole: 8, takes: requiredValue},
+		{text: "--line-increment", hole: 8, takes: requiredValue},
+		{text: "-l", hole: 9, takes: requiredValue},
+		{text: "--join-blank-lines", hole: 9, takes: requiredValue},
+		{text: "-p", hole: 10},
+		{text: "--no-renumber", hole: 10},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "nl",
+			Source: Place{"text-layout.rules", 18},
+			Match:  []string{"nl a.txt", "nl -ba -w3 -nrz -s ': '"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Numbered "},
+				{kind: holePiece, index: 11},
+				{text: " "},
+				{kind: callPiece, index: 31},
+			}},
+		},
+		{
+			Name:     "nl-all",
+			Source:   Place{"text-layout.rules", 23},
+			Match:    []string{"nl -ba a.txt"},
+			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10},
+			when:     &guard{op: opEqual, value: "a"},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "ForEach-Object { $lineNumber = 0 } { \"{0,6}`t{1}\" -f ++$lineNumber, $_ }"},
+				}},
+			},
+		},
+		{
+			Name:     "nl-text",
+			Source:   Place{"text-layout.rules", 29},
+			Match:    []string{"nl a.txt"},
+			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "ForEach-Object { $lineNumber = 0 } { if ($_) { \"{0,6}`t{1}\" -f ++$lineNumber, $_ } else { ' ' * 7 } }"},
+				}},
+			},
+		},
+	},
+}
+
+var commandRev = Command{
+	Names:   []string{"rev"},
+	Summary: "rev reverses the characters of each line.",
+	Source:  Place{"text-layout.rules", 36},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "rev",
+			Source: Place{"text-layout.rules", 41},
+			Match:  []string{"rev", "rev a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Mirrored "},
+				{kind: holePiece},
+			}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "ForEach-Object { -join $_[$_.Length..0] }"},
+				}},
+			},
+		},
+	},
+}
+
+var commandFold = Command{
+	Names:   []string{"fold"},
+	Summary: "fold wraps long lines.",
+	Source:  Place{"text-layout.rules", 48},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "width", kind: textHole},
+		{name: "bytes"},
+		{name: "spaces"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-w", takes: requiredValue},
+		{text: "--width", takes: requiredValue},
+		{text: "-NUM", takes: requiredValue},
+		{text: "-b", hole: 1},
+		{text: "--bytes", hole: 1},
+		{text: "-s", hole: 2},
+		{text: "--spaces", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "fold",
+			Source: Place{"text-layout.rules", 56},
+			Match:  []string{"fold -w1", "fold -s -w 72 a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Folded "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: callPiece, index: 32},
+			}},
+		},
+		{
+			Name:     "fold-lines",
+			Source:   Place{"text-layout.rules", 61},
+			Match:    []string{"fold -w 72 a.txt"},
+			excluded: []int{1, 2},
+			when:     &guard{op: opGiven},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
+					{kind: callPiece, index: 33},
+					{text: " + '})(?=.)') }"},
+				}},
+			},
+			caveats: []remark{
+				{text: "counts characters, and a tab as one"},
+			},
+		},
+	},
+}
+
+var commandExpand = Command{
+	Names:   []string{"expand"},
+	Summary: "expand turns tabs into spaces.",
+	Source:  Place{"text-layout.rules", 69},
+	usage:   1,
+	holes: []hole{
+		{name: "stops", kind: textHole, list: true},
+		{name: "initial"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-t", takes: requiredValue},
+		{text: "--tabs", takes: requiredValue},
+		{text: "-NUM", takes: requiredValue},
+		{text: "-i", hole: 1},
+		{text: "--initial", hole: 1},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "expand",
+			Source: Place{"text-layout.rules", 75},
+			Match:  []string{"expand a.txt", "expand -t 4,8"},
+			exact: &exactForm{template: []piece{
+				{text: "Expand-Tabs "},
+				{kind: holePiece, index: 2},
+				{text: " "},
+				{kind: callPiece, index: 34},
+				{text: " "},
+				{kind: namedPiece, text: "-Initial", index: 1},
+			}},
+		},
+	},
+}
+
+var commandUnexpand = Command{
+	Names:   []string{"unexpand"},
+	Summary: "unexpand turns spaces into tabs.",
+	Source:  Place{"text-layout.rules", 81},
+	usage:   1,
+	holes: []hole{
+		{name: "stops", kind: textHole, list: true},
+		{name: "all"},
+		{name: "initial"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-t", takes: requiredValue},
+		{text: "--tabs", takes: requiredValue},
+		{text: "-a", hole: 1},
+		{text: "--all", hole: 1},
+		{text: "--first-only", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "unexpand",
+			Source: Place{"text-layout.rules", 88},
+			Match:  []string{"unexpand a.txt", "unexpand --first-only -t 4"},
+			exact: &exactForm{template: []piece{
+				{text: "Compress-Blanks "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: callPiece, index: 35},
+				{text: " "},
+				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
+					{text: "-All"},
+				}},
+			}},
+		},
+	},
+}
+
+var commandColumn = Command{
+	Names:   []string{"column"},
+	Summary: "column lines up a table, or fills columns with a list.",
+	Source:  Place{"text-layout.rules", 94},
+	usage:   1,
+	holes: []hole{
+		{name: "table"},
+		{name: "separators", kind: textHole, list: true},
+		{name: "gap", kind: textHole, hasDefault: true, standard: "  "},
+		{name: "width", kind: intHole},
+		{name: "across"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-t"},
+		{text: "--table"},
+		{text: "-s", hole: 1, takes: requiredValue},
+		{text: "--separator", hole: 1, takes: requiredValue},
+		{text: "-o", hole: 2, takes: requiredValue},
+		{text: "--output-separator", hole: 2, takes: requiredValue},
+		{text: "-c", hole: 3, takes: requiredValue},
+		{text: "--output-width", hole: 3, takes: requiredValue},
+		{text: "-x", hole: 4},
+		{text: "--fillrows", hole: 4},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "column-table-across",
+			Source: Place{"text-layout.rules", 103},
+			Match:  []string{"column -tx"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 4}}},
+			exact:  &exactForm{fails: true, status: 1, message: "mutually exclusive arguments: --table --fillrows"},
+		},
+		{
+			Name:   "column-table",
+			Source: Place{"text-layout.rules", 109},
+			Match:  []string{"column -t", "column -t -s, a.csv"},
+			when:   &guard{op: opGiven},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Table "},
+				{kind: holePiece, index: 5},
+				{text: " "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: holePiece, index: 2},
+			}},
+		},
+		{
+			Name:   "column",
+			Source: Place{"text-layout.rules", 115},
+			Match:  []string{"column", "column -x -c 40 a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Filled "},
+				{kind: holePiece, index: 5},
+				{text: " "},
+				{kind: namedPiece, text: "-Width", index: 3},
+				{kind: namedPiece, text: "-Across", index: 4},
+			}},
+		},
+	},
+}
+
+var commandSort = Command{
+	Names:   []string{"sort"},
+	Summary: "sort orders lines.",
+	Source:  Place{"text-order.rules", 2},
+	usage:   2,
+	input:   "files",
+	holes: []hole{
+		{name: "keys", kind: textHole, list: true},
+		{name: "separator", kind: textHole},
+		{name: "numeric"},
+		{name: "general"},
+		{name: "human"},
+		{name: "version"},
+		{name: "month"},
+		{name: "random"},
+		{name: "kind", kind: textHole},
+		{name: "blanks"},
+		{name: "dictionary"},
+		{name: "fold"},
+		{name: "printable"},
+		{name: "reverse"},
+		{name: "unique"},
+		{name: "stable"},
+		{name: "merge"},
+		{name: "check", kind: textHole},
+		{name: "output", kind: pathHole},
+		{name: "zero"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-k", takes: requiredValue},
+		{text: "--key", takes: requiredValue},
+		{text: "-t", hole: 1, takes: requiredValue},
+		{text: "--field-separator", hole: 1, takes: requiredValue},
+		{text: "-n", hole: 2},
+		{text: "--numeric-sort", hole: 2},
+		{text: "-g", hole: 3},
+		{text: "--general-numeric-sort", hole: 3},
+		{text: "-h", hole: 4},
+		{text: "--human-numeric-sort", hole: 4},
+		{text: "-V", hole: 5},
+		{text: "--version-sort", hole: 5},
+		{text: "-M", hole: 6},
+		{text: "--month-sort", hole: 6},
+		{text: "-R", hole: 7},
+		{text: "--random-sort", hole: 7},
+		{text: "--sort", hole: 8, takes: requiredValue},
+		{text: "-b", hole: 9},
+		{text: "--ignore-leading-blanks", hole: 9},
+		{text: "-d", hole: 10},
+		{text: "--dictionary-order", hole: 10},
+		{text: "-f", hole: 11},
+		{text: "--ignore-case", hole: 11},
+		{text: "-i", hole: 12},
+		{text: "--ignore-nonprinting", hole: 12},
+		{text: "-r", hole: 13},
+		{text: "--reverse", hole: 13},
+		{text: "-u", hole: 14},
+		{text: "--unique", hole: 14},
+		{text: "-s", hole: 15},
+		{text: "--stable", hole: 15},
+		{text: "-m", hole: 16},
+		{text: "--merge", hole: 16},
+		{text: "-c", hole: 17, stores: "diagnose-first"},
+		{text: "-C", hole: 17, stores: "quiet"},
+		{text: "--check", hole: 17, takes: optionalValue, stores: "diagnose-first"},
+		{text: "-o", hole: 18, takes: requiredValue},
+		{text: "--output", hole: 18, takes: requiredValue},
+		{text: "-z", hole: 19},
+		{text: "--zero-terminated", hole: 19},
+		{text: "-S", ignored: true, takes: requiredValue},
+		{text: "--buffer-size", ignored: true, takes: requiredValue},
+		{text: "-T", ignored: true, takes: requiredValue},
+		{text: "--temporary-directory", ignored: true, takes: requiredValue},
+		{text: "--parallel", ignored: true, takes: requiredValue},
+		{text: "--batch-size", ignored: true, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "sort",
+			Source: Place{"text-order.rules", 29},
+			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Sorted "},
+				{kind: callPiece, index: 36},
+			}},
+		},
+		{
+			Name:     "sort-lines",
+			Summary:  "Sort-Object orders text by culture, where sort compares bytes.",
+			Source:   Place{"text-order.rules", 35},
+			Match:    []string{"sort", "sort -ru a.txt"},
+			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 15, 16, 17, 18, 19},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { [string[]]$lines = @($input); [Array]::Sort($lines, [StringComparer]::Ordinal); "},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 13}, body: []piece{
+						{text: "[Array]::Reverse($lines); "},
+					}},
+					{text: "$lines "},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 14}, body: []piece{
+						{text: "| Get-Unique"},
+					}},
+					{text: " }"},
+				}},
+			},
+		},
+		{
+			Name:     "sort-keys",
+			Source:   Place{"text-order.rules", 41},
+			Match:    []string{"sort -rn", "sort -t, -k2,2n a.csv"},
+			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{kind: callPiece, index: 37},
+				}},
+			},
+			caveats: []remark{
+				{text: "orders text by the rules of your language, not by its bytes"},
+			},
+		},
+	},
+}
+
+var commandUniq = Command{
+	Names:   []string{"uniq"},
+	Summary: "uniq drops or counts lines that repeat the one before.",
+	Source:  Place{"text-order.rules", 49},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "count"},
+		{name: "repeated"},
+		{name: "all", kind: textHole},
+		{name: "unique"},
+		{name: "fold"},
+		{name: "fields", kind: textHole},
+		{name: "chars", kind: textHole},
+		{name: "width", kind: textHole},
+		{name: "zero"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-c"},
+		{text: "--count"},
+		{text: "-d", hole: 1},
+		{text: "--repeated", hole: 1},
+		{text: "-D", hole: 2, stores: "none"},
+		{text: "--all-repeated", hole: 2, takes: optionalValue, stores: "none"},
+		{text: "-u", hole: 3},
+		{text: "--unique", hole: 3},
+		{text: "-i", hole: 4},
+		{text: "--ignore-case", hole: 4},
+		{text: "-f", hole: 5, takes: requiredValue},
+		{text: "--skip-fields", hole: 5, takes: requiredValue},
+		{text: "-NUM", hole: 5, takes: requiredValue},
+		{text: "-s", hole: 6, takes: requiredValue},
+		{text: "--skip-chars", hole: 6, takes: requiredValue},
+		{text: "-w", hole: 7, takes: requiredValue},
+		{text: "--check-chars", hole: 7, takes: requiredValue},
+		{text: "-z", hole: 8},
+		{text: "--zero-terminated", hole: 8},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "uniq",
+			Source: Place{"text-order.rules", 63},
+			Match:  []string{"uniq", "uniq -c a.txt", "uniq -d -f 1 a.txt out.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Select-Distinct "},
+				{kind: holePiece, index: 9},
+				{text: " "},
+				{kind: callPiece, index: 38},
+			}},
+		},
+		{
+			Name:     "uniq-lines",
+			Source:   Place{"text-order.rules", 68},
+			Match:    []string{"uniq", "uniq a.txt"},
+			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8},
+			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 9}}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "Get-Unique"},
+				}},
+			},
+		},
+		{
+			Name:     "uniq-groups",
+			Source:   Place{"text-order.rules", 74},
+			Match:    []string{"uniq -c", "uniq -d a.txt"},
+			excluded: []int{2, 4, 5, 6, 7, 8},
+			when:     &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opMany, index: 9}, {op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 3}}}}}}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { $size = 0; foreach ($line in @($input) + $null) { if ($line -ceq $last) { $size++; continue }; if ($size "},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+						{text: "-gt 1"},
+					}},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 3}, body: []piece{
+						{text: "-eq 1"},
+					}},
+					{text: ") { "},
+					{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
+						{text: "'{0,7} {1}' -f $size, "},
+					}},
+					{text: "$last }; $last = $line; $size = 1 } }"},
+				}},
+			},
+		},
+	},
+}
+
+var commandTac = Command{
+	Names:   []string{"tac"},
+	Summary: "tac prints lines from the last to the first.",
+	Source:  Place{"text-order.rules", 81},
+	usage:   1,
+	input:   "files",
+	holes: []hole{
+		{name: "separator", kind: textHole, hasDefault: true, standard: "\n"},
+		{name: "before"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-s", takes: requiredValue},
+		{text: "--separator", takes: requiredValue},
+		{text: "-b", hole: 1},
+		{text: "--before", hole: 1},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "tac",
+			Source: Place{"text-order.rules", 88},
+			Match:  []string{"tac", "tac -s , a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Backwards "},
+				{kind: holePiece, index: 2},
+				{text: " "},
+				{kind: holePiece},
+				{text: " "},
+				{kind: namedPiece, text: "-Before", index: 1},
+			}},
+		},
+		{
+			Name:     "tac-lines",
+			Source:   Place{"text-order.rules", 93},
+			Match:    []string{"tac a.txt"},
+			excluded: []int{0, 1},
+			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 2}}},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{text: "& { $lines = @($input); [Array]::Reverse($lines); $lines }"},
+				}},
+			},
+			caveats: []remark{
+				{text: "gives the last line a newline if it has none"},
+			},
+		},
+	},
+}
+
+var commandShuf = Command{
+	Names:   []string{"shuf"},
+	Summary: "shuf prints lines or numbers in random order.",
+	Source:  Place{"text-order.rules", 101},
+	usage:   1,
+	input:   "words",
+	holes: []hole{
+		{name: "echo"},
+		{name: "numbers", kind: textHole},
+		{name: "counts", kind: textHole, list: true},
+		{name: "output", kind: pathHole, list: true},
+		{name: "repeat"},
+		{name: "zero"},
+		{name: "words", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-e"},
+		{text: "--echo"},
+		{text: "-i", hole: 1, takes: requiredValue},
+		{text: "--input-range", hole: 1, takes: requiredValue},
+		{text: "-n", hole: 2, takes: requiredValue},
+		{text: "--head-count", hole: 2, takes: requiredValue},
+		{text: "-o", hole: 3, takes: requiredValue},
+		{text: "--output", hole: 3, takes: requiredValue},
+		{text: "-r", hole: 4},
+		{text: "--repeat", hole: 4},
+		{text: "-z", hole: 5},
+		{text: "--zero-terminated", hole: 5},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "shuf",
+			Source: Place{"text-order.rules", 112},
+			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Shuffled "},
+				{kind: callPiece, index: 39},
+				{text: " "},
+				{kind: namedPiece, text: "-Repeat", index: 4},
+				{kind: namedPiece, text: "-Output", index: 3},
+				{kind: namedPiece, text: "-Zero", index: 5},
+			}},
+		},
+		{
+			Name:     "shuf-lines",
+			Source:   Place{"text-order.rules", 117},
+			Match:    []string{"shuf a.txt", "shuf -n 1"},
+			excluded: []int{0, 1, 3, 4, 5},
+			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 2}}},
+			idioms: []idiomForm{
+				{piped: true, when: &guard{op: opGiven, index: 2}, template: []piece{
+					{text: "Get-Random -Count "},
+					{kind: holePiece, index: 2},
+				}},
+				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, template: []piece{
+					{text: "Sort-Object { Get-Random }"},
+				}},
+			},
 		},
 	},
 }

@@ -4,7 +4,37 @@ package helpers
 
 import _ "embed"
 
-const setBytes = 2
+const setBytes = 6
+
+//go:embed regex.ps1
+var sourceRegex string
+
+//go:embed text-input.ps1
+var sourceTextInput string
+
+//go:embed base64.ps1
+var sourceBase64 string
+
+//go:embed cat.ps1
+var sourceCat string
+
+//go:embed cat-marks.ps1
+var sourceCatMarks string
+
+//go:embed head.ps1
+var sourceHead string
+
+//go:embed cmp.ps1
+var sourceCmp string
+
+//go:embed text-width.ps1
+var sourceTextWidth string
+
+//go:embed column.ps1
+var sourceColumn string
+
+//go:embed comm.ps1
+var sourceComm string
 
 //go:embed date-zone.ps1
 var sourceDateZone string
@@ -12,47 +42,291 @@ var sourceDateZone string
 //go:embed date.ps1
 var sourceDate string
 
+//go:embed diff-search.ps1
+var sourceDiffSearch string
+
 //go:embed real-paths.ps1
 var sourceRealPaths string
 
 //go:embed entries.ps1
 var sourceEntries string
 
+//go:embed text-edit.ps1
+var sourceTextEdit string
+
+//go:embed diff.ps1
+var sourceDiff string
+
 //go:embed file-status.ps1
 var sourceFileStatus string
+
+//go:embed diff-context.ps1
+var sourceDiffContext string
+
+//go:embed diff-folders.ps1
+var sourceDiffFolders string
+
+//go:embed diff-whole.ps1
+var sourceDiffWhole string
+
+//go:embed digests.ps1
+var sourceDigests string
+
+//go:embed digests-check.ps1
+var sourceDigestsCheck string
 
 //go:embed file-tests.ps1
 var sourceFileTests string
 
+//go:embed fold.ps1
+var sourceFold string
+
+//go:embed join.ps1
+var sourceJoin string
+
+//go:embed nl.ps1
+var sourceNl string
+
+//go:embed paste.ps1
+var sourcePaste string
+
 //go:embed printf.ps1
 var sourcePrintf string
 
-//go:embed regex.ps1
-var sourceRegex string
+//go:embed rev.ps1
+var sourceRev string
+
+//go:embed shuf.ps1
+var sourceShuf string
+
+//go:embed sort-order.ps1
+var sourceSortOrder string
+
+//go:embed sort-kinds.ps1
+var sourceSortKinds string
+
+//go:embed sort.ps1
+var sourceSort string
+
+//go:embed split.ps1
+var sourceSplit string
+
+//go:embed tabs.ps1
+var sourceTabs string
+
+//go:embed tac.ps1
+var sourceTac string
+
+//go:embed tail-follow.ps1
+var sourceTailFollow string
+
+//go:embed tail.ps1
+var sourceTail string
+
+//go:embed tee.ps1
+var sourceTee string
+
+//go:embed tr.ps1
+var sourceTr string
+
+//go:embed uniq.ps1
+var sourceUniq string
+
+//go:embed wc-text.ps1
+var sourceWcText string
+
+//go:embed wc.ps1
+var sourceWc string
+
+//go:embed yes.ps1
+var sourceYes string
 var files = [...]file{
-	{"date-zone.ps1", &sourceDateZone, Set{1, 0}},
-	{"date.ps1", &sourceDate, Set{3, 0}},
-	{"real-paths.ps1", &sourceRealPaths, Set{12, 0}},
-	{"entries.ps1", &sourceEntries, Set{12, 0}},
-	{"file-status.ps1", &sourceFileStatus, Set{16, 0}},
-	{"file-tests.ps1", &sourceFileTests, Set{60, 0}},
-	{"printf.ps1", &sourcePrintf, Set{64, 0}},
-	{"regex.ps1", &sourceRegex, Set{128, 0}},
+	{"regex.ps1", &sourceRegex, Set{1, 0, 0, 0, 0, 0}},
+	{"text-input.ps1", &sourceTextInput, Set{2, 0, 0, 0, 0, 0}},
+	{"base64.ps1", &sourceBase64, Set{7, 0, 0, 0, 0, 0}},
+	{"cat.ps1", &sourceCat, Set{10, 0, 0, 0, 0, 0}},
+	{"cat-marks.ps1", &sourceCatMarks, Set{26, 0, 0, 0, 0, 0}},
+	{"head.ps1", &sourceHead, Set{34, 0, 0, 0, 0, 0}},
+	{"cmp.ps1", &sourceCmp, Set{122, 0, 0, 0, 0, 0}},
+	{"text-width.ps1", &sourceTextWidth, Set{128, 0, 0, 0, 0, 0}},
+	{"column.ps1", &sourceColumn, Set{130, 1, 0, 0, 0, 0}},
+	{"comm.ps1", &sourceComm, Set{2, 2, 0, 0, 0, 0}},
+	{"date-zone.ps1", &sourceDateZone, Set{0, 4, 0, 0, 0, 0}},
+	{"date.ps1", &sourceDate, Set{0, 12, 0, 0, 0, 0}},
+	{"diff-search.ps1", &sourceDiffSearch, Set{0, 16, 0, 0, 0, 0}},
+	{"real-paths.ps1", &sourceRealPaths, Set{0, 96, 0, 0, 0, 0}},
+	{"entries.ps1", &sourceEntries, Set{0, 96, 0, 0, 0, 0}},
+	{"text-edit.ps1", &sourceTextEdit, Set{2, 128, 0, 0, 0, 0}},
+	{"diff.ps1", &sourceDiff, Set{2, 240, 1, 0, 0, 0}},
+	{"file-status.ps1", &sourceFileStatus, Set{0, 0, 2, 0, 0, 0}},
+	{"diff-context.ps1", &sourceDiffContext, Set{2, 244, 7, 0, 0, 0}},
+	{"diff-folders.ps1", &sourceDiffFolders, Set{2, 240, 9, 0, 0, 0}},
+	{"diff-whole.ps1", &sourceDiffWhole, Set{128, 0, 16, 0, 0, 0}},
+	{"digests.ps1", &sourceDigests, Set{2, 0, 32, 0, 0, 0}},
+	{"digests-check.ps1", &sourceDigestsCheck, Set{2, 0, 96, 0, 0, 0}},
+	{"file-tests.ps1", &sourceFileTests, Set{0, 96, 130, 0, 0, 0}},
+	{"fold.ps1", &sourceFold, Set{2, 0, 0, 1, 0, 0}},
+	{"join.ps1", &sourceJoin, Set{2, 128, 0, 2, 0, 0}},
+	{"nl.ps1", &sourceNl, Set{2, 0, 0, 4, 0, 0}},
+	{"paste.ps1", &sourcePaste, Set{2, 0, 0, 8, 0, 0}},
+	{"printf.ps1", &sourcePrintf, Set{0, 0, 0, 16, 0, 0}},
+	{"rev.ps1", &sourceRev, Set{2, 0, 0, 32, 0, 0}},
+	{"shuf.ps1", &sourceShuf, Set{2, 0, 0, 64, 0, 0}},
+	{"sort-order.ps1", &sourceSortOrder, Set{2, 128, 0, 128, 0, 0}},
+	{"sort-kinds.ps1", &sourceSortKinds, Set{2, 128, 0, 128, 1, 0}},
+	{"sort.ps1", &sourceSort, Set{2, 128, 0, 128, 2, 0}},
+	{"split.ps1", &sourceSplit, Set{2, 0, 2, 0, 4, 0}},
+	{"tabs.ps1", &sourceTabs, Set{2, 0, 0, 0, 8, 0}},
+	{"tac.ps1", &sourceTac, Set{2, 0, 0, 0, 16, 0}},
+	{"tail-follow.ps1", &sourceTailFollow, Set{34, 0, 2, 0, 32, 0}},
+	{"tail.ps1", &sourceTail, Set{34, 0, 0, 0, 64, 0}},
+	{"tee.ps1", &sourceTee, Set{2, 0, 0, 0, 128, 0}},
+	{"tr.ps1", &sourceTr, Set{2, 128, 0, 0, 0, 1}},
+	{"uniq.ps1", &sourceUniq, Set{3, 128, 0, 0, 0, 2}},
+	{"wc-text.ps1", &sourceWcText, Set{128, 0, 0, 0, 0, 4}},
+	{"wc.ps1", &sourceWc, Set{2, 0, 0, 0, 0, 8}},
+	{"yes.ps1", &sourceYes, Set{0, 0, 0, 0, 0, 16}},
 }
 var functions = [...]function{
-	{"Compare-Files", 5},
-	{"Format-Printf", 6},
-	{"Get-Children", 3},
-	{"Get-Entry", 3},
-	{"Get-LinkTarget", 3},
-	{"Get-RealPath", 2},
-	{"Get-Regex", 7},
-	{"Get-Status", 4},
-	{"Get-ZoneSetting", 0},
-	{"Resolve-Operand", 2},
-	{"Test-Descriptor", 5},
-	{"Test-File", 5},
-	{"Test-Link", 3},
-	{"Test-SameFile", 4},
-	{"Write-Date", 1},
+	{"Add-JoinedLine", 25},
+	{"Compare-Bytes", 6},
+	{"Compare-FilePair", 16},
+	{"Compare-Files", 23},
+	{"Compare-FolderEntry", 19},
+	{"Compare-Folders", 19},
+	{"Compare-Paths", 16},
+	{"Compare-Sorted", 9},
+	{"Compress-Blanks", 35},
+	{"Convert-AsciiCase", 15},
+	{"Convert-BlankRuns", 35},
+	{"Convert-Blanks", 35},
+	{"Convert-Chars", 15},
+	{"Convert-Stream", 40},
+	{"ConvertTo-ExactKeys", 31},
+	{"ConvertTo-GeneralKeys", 32},
+	{"ConvertTo-NumberKeys", 31},
+	{"ConvertTo-RandomKeys", 32},
+	{"ConvertTo-UpperKeys", 31},
+	{"ConvertTo-VersionKeys", 32},
+	{"Copy-Input", 39},
+	{"Edit-Keys", 31},
+	{"Edit-Lines", 15},
+	{"Edit-Text", 15},
+	{"Expand-Tabs", 35},
+	{"Find-ChangedLines", 12},
+	{"Find-Changes", 16},
+	{"Find-Ending", 5},
+	{"Find-LastLine", 41},
+	{"Find-Midpoint", 12},
+	{"Find-UnhelpfulLines", 12},
+	{"Format-ContextDiff", 18},
+	{"Format-ContextSide", 18},
+	{"Format-DiffHeader", 18},
+	{"Format-DiffLines", 16},
+	{"Format-DiffName", 16},
+	{"Format-DigestName", 21},
+	{"Format-FileHeader", 5},
+	{"Format-Groups", 41},
+	{"Format-HalfRow", 20},
+	{"Format-HiddenByte", 4},
+	{"Format-LineDiff", 20},
+	{"Format-LineRange", 16},
+	{"Format-NormalDiff", 16},
+	{"Format-OperandFailure", 1},
+	{"Format-Printf", 28},
+	{"Format-SideDiff", 20},
+	{"Format-SideRow", 20},
+	{"Format-TabPadding", 20},
+	{"Format-UnifiedDiff", 18},
+	{"Format-UnifiedRange", 18},
+	{"Get-Children", 14},
+	{"Get-Digest", 21},
+	{"Get-DisplayWidth", 7},
+	{"Get-Entry", 14},
+	{"Get-Hunks", 18},
+	{"Get-Indexer", 31},
+	{"Get-LineClasses", 16},
+	{"Get-LinkTarget", 14},
+	{"Get-RealPath", 13},
+	{"Get-Regex", 0},
+	{"Get-StableOrder", 31},
+	{"Get-Status", 17},
+	{"Get-TabStop", 35},
+	{"Get-ZoneSetting", 10},
+	{"Invoke-DiffWalk", 20},
+	{"Join-Columns", 27},
+	{"Join-DiffName", 16},
+	{"Join-EqualLines", 25},
+	{"Join-Files", 25},
+	{"Join-Rows", 27},
+	{"Measure-Char", 1},
+	{"Measure-Files", 43},
+	{"Measure-Stream", 43},
+	{"Measure-Text", 42},
+	{"Merge-Ranks", 31},
+	{"Move-ChangedRuns", 12},
+	{"Move-NearEnding", 38},
+	{"Open-Operand", 1},
+	{"Open-Piece", 34},
+	{"Optimize-Steps", 15},
+	{"Read-Base64", 2},
+	{"Read-Beginning", 5},
+	{"Read-Ending", 5},
+	{"Read-Entries", 8},
+	{"Read-FilePart", 36},
+	{"Read-JoinLine", 25},
+	{"Read-LineArray", 1},
+	{"Read-Remainder", 1},
+	{"Resolve-Operand", 13},
+	{"Restore-CommonLines", 12},
+	{"Select-Distinct", 41},
+	{"Select-FirstOfEqual", 31},
+	{"Select-Head", 5},
+	{"Select-KeyOrder", 31},
+	{"Select-Tail", 38},
+	{"Skip-UnpairedLine", 25},
+	{"Split-Block", 1},
+	{"Split-ByChunks", 34},
+	{"Split-ByCount", 34},
+	{"Split-ByLineBytes", 34},
+	{"Split-ByTurns", 34},
+	{"Split-File", 34},
+	{"Split-Row", 24},
+	{"Stop-Usage", 1},
+	{"Switch-LineEnd", 15},
+	{"Test-BinaryStart", 16},
+	{"Test-Descriptor", 23},
+	{"Test-Digest", 22},
+	{"Test-Digests", 22},
+	{"Test-File", 23},
+	{"Test-Link", 14},
+	{"Test-SameFile", 17},
+	{"Test-SamePath", 3},
+	{"Test-Writer", 37},
+	{"Update-Watched", 37},
+	{"Use-AllOperands", 1},
+	{"Use-Operands", 1},
+	{"Use-Output", 1},
+	{"Watch-Tail", 37},
+	{"Write-Appended", 37},
+	{"Write-Backwards", 36},
+	{"Write-Base64", 2},
+	{"Write-ByteDifferences", 6},
+	{"Write-Date", 11},
+	{"Write-Difference", 19},
+	{"Write-DigestSummary", 22},
+	{"Write-Digests", 21},
+	{"Write-EarlyEnd", 6},
+	{"Write-Files", 3},
+	{"Write-Filled", 8},
+	{"Write-Folded", 24},
+	{"Write-Forever", 44},
+	{"Write-JoinedLines", 25},
+	{"Write-MarkedFiles", 4},
+	{"Write-Mirrored", 29},
+	{"Write-Numbered", 26},
+	{"Write-Shuffled", 30},
+	{"Write-Sorted", 33},
+	{"Write-Table", 8},
+	{"Write-Unreadable", 5},
 }

@@ -6,6 +6,7 @@ import (
 	rules "pips/rules"
 	datetime "pips/runtime/datetime"
 	disk "pips/runtime/disk"
+	filters "pips/runtime/filters"
 	printf "pips/runtime/printf"
 )
 
@@ -42,6 +43,8 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.Symlink
 	case "disk.Umask":
 		return disk.Umask
+	case "filters.Width":
+		return filters.Width
 	case "printf.Convert":
 		return printf.Convert
 	}
@@ -67,6 +70,482 @@ var Table = rules.Functions{
 			return nil, rules.ErrLate
 		}
 		value1, err := printf.Compile(c.OptionalText(0), c.Text(1), c.Words(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 2: digest, text-codes.rules:56
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		return filters.Algorithm(c.Text(-1)), nil
+	},
+	// 3: digest-files, text-codes.rules:63
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		return filters.Algorithm(c.Text(-1)), nil
+	},
+	// 4: digest-check, text-codes.rules:69
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		return filters.Algorithm(c.Text(-1)), nil
+	},
+	// 5: diff, text-compare.rules:42
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Diff(filters.DiffOptions{
+			Options:     c.Texts(-2),
+			Labels:      c.Texts(11),
+			Excluded:    c.Texts(16),
+			Ignored:     c.Texts(23),
+			Unified:     c.Texts(0),
+			Copied:      c.Texts(1),
+			Width:       c.OptionalText(4),
+			OldLine:     c.OptionalText(7),
+			NewLine:     c.OptionalText(8),
+			SameLine:    c.OptionalText(9),
+			Normal:      c.Flag(2),
+			Side:        c.Flag(3),
+			NoCommon:    c.Flag(5),
+			Left:        c.Flag(6),
+			Function:    c.Flag(10),
+			Brief:       c.Flag(12),
+			Same:        c.Flag(13),
+			Recursive:   c.Flag(14),
+			Absent:      c.Flag(15),
+			AsText:      c.Flag(17),
+			Fold:        c.Flag(18),
+			Spaces:      c.Flag(19),
+			AllSpace:    c.Flag(20),
+			Trailing:    c.Flag(21),
+			BlankLines:  c.Flag(22),
+			StripReturn: c.Flag(24),
+			Minimal:     c.Flag(25),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 6: cmp, text-compare.rules:71
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5, 3, 4) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Cmp(c.Texts(5), c.OptionalText(3), c.OptionalText(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 7: cmp-silent, text-compare.rules:77
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.Pair(c.Words(5))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 8: cut, text-fields.rules:16
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2, 3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Cut(filters.CutOptions{
+			Bytes:      c.Texts(0),
+			Fields:     c.Texts(1),
+			Delimiter:  c.OptionalText(2),
+			Joiner:     c.OptionalText(3),
+			Complement: c.Flag(4),
+			Delimited:  c.Flag(5),
+			Zero:       c.Flag(6),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 9: cut-lines, text-fields.rules:22
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.CutIdiom(c.Texts(0), c.Texts(1), c.OptionalText(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 10: tr, text-fields.rules:38
+	func(c *rules.Call) (any, error) {
+		if !c.Known(4) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Tr(filters.TrOptions{
+			Sets:       c.Texts(4),
+			Complement: c.Flag(0),
+			Delete:     c.Flag(1),
+			Squeeze:    c.Flag(2),
+			Truncate:   c.Flag(3),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 11: tr, text-fields.rules:39
+	func(c *rules.Call) (any, error) {
+		if !c.Known(4) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.TrIdiom(filters.TrOptions{
+			Sets:       c.Texts(4),
+			Complement: c.Flag(0),
+			Delete:     c.Flag(1),
+			Squeeze:    c.Flag(2),
+			Truncate:   c.Flag(3),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 12: paste, text-fields.rules:53
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.PasteDelimiters(c.Text(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 13: paste-serial, text-fields.rules:59
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.OneDelimiter(c.Text(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 14: join, text-fields.rules:82
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Join(filters.JoinOptions{
+			Both:      c.OptionalText(0),
+			First:     c.OptionalText(1),
+			Second:    c.OptionalText(2),
+			Separator: c.OptionalText(3),
+			Also:      c.Texts(4),
+			Alone:     c.Texts(5),
+			Formats:   c.Texts(6),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 15: head, text-files.rules:52
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Head(c.OptionalText(0), c.OptionalText(1), c.Flag(3))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 16: head-lines, text-files.rules:58
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 17: head-lines, text-files.rules:59
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 18: head-lines, text-files.rules:60
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 19: head-bytes, text-files.rules:67
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 20: tail, text-files.rules:90
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Tail(c.Words(10), c.OptionalText(0), c.OptionalText(1), c.OptionalText(2), c.Flag(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 21: tail-follow, text-files.rules:96
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5, 8, 9) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Follow(c.OptionalText(5), c.Flag(6), c.Flag(7), c.OptionalInt(8), c.OptionalText(9))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 22: tail-follow, text-files.rules:96
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Tail(c.Words(10), c.OptionalText(0), c.OptionalText(1), c.OptionalText(2), c.Flag(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 23: tail-short, text-files.rules:102
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 24: tail-short, text-files.rules:103
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 25: tail-lines, text-files.rules:110
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 26: tail-lines, text-files.rules:111
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 27: tail-lines, text-files.rules:112
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 28: tail-bytes, text-files.rules:119
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 29: wc, text-files.rules:136
+	func(c *rules.Call) (any, error) {
+		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
+	},
+	// 30: split, text-files.rules:212
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Split(filters.SplitOptions{
+			Lines:     c.OptionalText(0),
+			Bytes:     c.OptionalText(1),
+			LineBytes: c.OptionalText(2),
+			Chunks:    c.OptionalText(3),
+			Length:    c.OptionalText(4),
+			Decimal:   c.OptionalText(5),
+			Hex:       c.OptionalText(6),
+			Suffix:    c.OptionalText(7),
+			Separator: c.OptionalText(8),
+			Prefix:    c.OptionalText(12),
+			Verbose:   c.Flag(10),
+			Elide:     c.Flag(9),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 31: nl, text-layout.rules:19
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Nl(filters.NlOptions{
+			Body:      c.OptionalText(0),
+			Header:    c.OptionalText(1),
+			Footer:    c.OptionalText(2),
+			Format:    c.OptionalText(3),
+			Separator: c.OptionalText(4),
+			Delimiter: c.OptionalText(5),
+			Width:     c.OptionalText(6),
+			Start:     c.OptionalText(7),
+			Step:      c.OptionalText(8),
+			Blanks:    c.OptionalText(9),
+			Continued: c.Flag(10),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 32: fold, text-layout.rules:57
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Fold(c.OptionalText(0), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 33: fold-lines, text-layout.rules:63
+	func(c *rules.Call) (any, error) {
+		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 34: expand, text-layout.rules:76
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.TabStops(c.Texts(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 35: unexpand, text-layout.rules:89
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.TabStops(c.Texts(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 36: sort, text-order.rules:30
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 8, 17) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Sort(filters.SortOptions{
+			Files:      c.Words(20),
+			Keys:       c.Texts(0),
+			Separator:  c.OptionalText(1),
+			Numeric:    c.Flag(2),
+			General:    c.Flag(3),
+			Human:      c.Flag(4),
+			Version:    c.Flag(5),
+			Month:      c.Flag(6),
+			Random:     c.Flag(7),
+			Kind:       c.OptionalText(8),
+			Blanks:     c.Flag(9),
+			Dictionary: c.Flag(10),
+			Fold:       c.Flag(11),
+			Printable:  c.Flag(12),
+			Reverse:    c.Flag(13),
+			Unique:     c.Flag(14),
+			Stable:     c.Flag(15),
+			Merge:      c.Flag(16),
+			Check:      c.OptionalText(17),
+			Output:     c.Words(18),
+			Zero:       c.Flag(19),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 37: sort-keys, text-order.rules:43
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.SortIdiom(c.Texts(0), c.OptionalText(1), c.Flag(2), c.Flag(11), c.Flag(13), c.Flag(14))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 38: uniq, text-order.rules:64
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5, 6, 7, 2) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Uniq(filters.UniqOptions{
+			Fields:   c.OptionalText(5),
+			Chars:    c.OptionalText(6),
+			Width:    c.OptionalText(7),
+			All:      c.OptionalText(2),
+			Count:    c.Flag(0),
+			Repeated: c.Flag(1),
+			Unique:   c.Flag(3),
+			Fold:     c.Flag(4),
+			Zero:     c.Flag(8),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 39: shuf, text-order.rules:113
+	func(c *rules.Call) (any, error) {
+		if !c.Known(1, 2) {
+			return nil, rules.ErrLate
+		}
+		value1, err := filters.Shuf(c.Words(6), c.Flag(0), c.OptionalText(1), c.Texts(2))
 		if err != nil {
 			return nil, err
 		}

@@ -8,3 +8,20 @@ function Get-Regex([string]$source, [switch]$Compiled) {
     }
     $regex
 }
+
+# Says whether the environment asks for the C locale, in which every byte is a character.
+function Test-ByteLocale {
+    foreach ($name in 'LC_ALL', 'LC_CTYPE', 'LANG') {
+        $locale = Get-Exported $name
+        if ($locale) { return $locale.Equals('C') -or $locale.Equals('POSIX') }
+    }
+    $false
+}
+
+# Returns all the bytes of a file of patterns or commands, or $null with $sh.Reason.
+function Read-WholeFile([string]$Name) {
+    $in = Open-Input $Name
+    if ($null -eq $in) { return $null }
+    try { -join @(while ($null -ne ($block = Read-Block $in)) { $block }) }
+    finally { Close-Input $in }
+}

@@ -148,11 +148,14 @@ func (s *charSet) addShellClass(name string) bool {
 	return s.addClass(name)
 }
 
-func (s *charSet) foldCase() {
+func (s *charSet) foldCase(onlyASCII bool) {
 	if s.classes&(upper|lower) != 0 {
 		s.classes |= alpha
 	}
-	const lastCased = 0x1E943
+	lastCased := rune(0x1E943)
+	if onlyASCII {
+		lastCased = unicode.MaxASCII
+	}
 	for _, sp := range merged(s.spans) {
 		for r := sp.low; r <= min(sp.high, lastCased); r++ {
 			big := unicode.ToUpper(r)

@@ -107,7 +107,7 @@ func (g *globWriter) bracket(end int) *charSet {
 		if g.at > first && g.take("]") {
 			if g.fold {
 				classes := set.classes
-				set.foldCase()
+				set.foldCase(false)
 				set.classes = classes
 			}
 			return set

@@ -191,7 +191,7 @@ func (p *perlParser) bracket() (*node, error) {
 		}
 	}
 	if p.fold {
-		set.foldCase()
+		set.foldCase(p.bytes)
 	}
 	set.addSpans(classes)
 	return oneOf(set), nil
@@ -207,7 +207,7 @@ func (p *perlParser) bracketMember() (rune, *charSet, error) {
 				return 0, nil, mistake("unknown POSIX class name")
 			}
 			if p.fold {
-				set.foldCase()
+				set.foldCase(p.bytes)
 			}
 			return 0, &charSet{negated: negated, spans: set.asciiSpans()}, nil
 		}

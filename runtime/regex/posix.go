@@ -15,6 +15,9 @@ const (
 	badRange       = "Invalid range end"
 )
 
+// BadCollation is the one mistake that depends on the locale: a range beyond ASCII is good under Options.Bytes.
+const BadCollation = "Invalid collation character"
+
 // posixParser reads the dialects of GNU's regex library.
 type posixParser struct {
 	scanner
@@ -317,7 +320,7 @@ func (p *posixParser) bracket() (*node, error) {
 		return nil, mistake("character class syntax is [[:space:]], not [:space:]")
 	}
 	if p.fold {
-		set.foldCase()
+		set.foldCase(p.bytes)
 	}
 	return oneOf(set), nil
 }
@@ -346,8 +349,8 @@ func (p *posixParser) bracketItem(set *charSet) error {
 		if high, err = p.bracketChar(); err != nil {
 			return err
 		}
-		if max(low, high) >= utf8.RuneSelf && p.Syntax != Awk {
-			return mistake("Invalid collation character")
+		if max(low, high) >= utf8.RuneSelf && p.Syntax != Awk && !p.bytes {
+			return mistake(BadCollation)
 		}
 		if high < low && p.Syntax != Emacs {
 			return mistake(badRange)
@@ -365,7 +368,7 @@ func (p *posixParser) bracketChar() (rune, error) {
 		case !ok:
 			return 0, mistake(unmatchedList)
 		case len(name) != 1:
-			return 0, mistake("Invalid collation character")
+			return 0, mistake(BadCollation)
 		}
 		return rune(name[0]), nil
 	}

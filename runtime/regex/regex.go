@@ -54,6 +54,8 @@ type Options struct {
 	Lenient bool
 	// Strict makes an unmatched ) an error, as sed does.
 	Strict bool
+	// Bytes reads the pattern as the C locale does, a character a byte. The result is ByteSafe.
+	Bytes bool
 }
 
 // Pattern is a translated regular expression.
@@ -100,7 +102,7 @@ func TranslateAny(patterns []string, o Options) (Pattern, error) {
 		Literal:  t.root.literal(),
 		Warnings: t.warnings,
 	}
-	p.ByteSafe = t.root.byteSafe() && (o.TestOnly || !p.Nullable)
+	p.ByteSafe = o.Bytes || t.root.byteSafe() && (o.TestOnly || !p.Nullable)
 	p.ASCII = (&writer{tree: t, Options: o, capture: capture, ascii: true}).pattern(search)
 	p.Source = p.ASCII
 	if !p.ByteSafe {
@@ -165,7 +167,10 @@ func parseAny(patterns []string, o Options) (*tree, error) {
 	choices := make([]*node, len(patterns))
 	for i, pattern := range patterns {
 		var err error
-		s := scanner{tree: t, text: decode(pattern), firstGroup: t.groups, fold: o.IgnoreCase}
+		s := scanner{tree: t, text: decode(pattern), firstGroup: t.groups, fold: o.IgnoreCase, bytes: o.Bytes}
+		if o.Bytes {
+			s.text = oneEach(pattern)
+		}
 		switch o.Syntax {
 		case Fixed:
 			choices[i] = s.fixed()

@@ -30,6 +30,15 @@ func decode(s string) []rune {
 	return runes
 }
 
+// oneEach returns a character for each byte.
+func oneEach(s string) []rune {
+	runes := make([]rune, len(s))
+	for i := range runes {
+		runes[i] = rune(s[i])
+	}
+	return runes
+}
+
 func mistake(message string) error { return &ps.Failure{Status: 2, Message: message} }
 
 // scanner holds what the parsers of all dialects share.
@@ -40,6 +49,7 @@ type scanner struct {
 	depth      int
 	firstGroup int // the groups of earlier patterns
 	fold       bool
+	bytes      bool // only ASCII has case
 }
 
 func (s *scanner) peek(ahead int) rune {
@@ -113,7 +123,7 @@ func (s *scanner) char(r rune) *node {
 	if s.fold && unicode.ToUpper(r) != unicode.ToLower(r) {
 		set := &charSet{}
 		set.add(r, r)
-		set.foldCase()
+		set.foldCase(s.bytes)
 		return oneOf(set)
 	}
 	return &node{kind: charNode, char: r}

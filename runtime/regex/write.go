@@ -125,6 +125,8 @@ func (w *writer) set(s *charSet) string {
 	switch {
 	case w.plain:
 		return s.plainForm()
+	case w.Bytes:
+		return s.byteForm()
 	case w.ascii:
 		return s.asciiForm()
 	}
@@ -195,8 +197,8 @@ func (w *writer) assertion(n *node) string {
 	case p == textEnd:
 		return `\z`
 	}
-	word, simple := `\w`, w.ascii || w.plain
-	if !simple && n.asciiWords {
+	word, simple := `\w`, w.ascii && !w.Bytes || w.plain
+	if !simple && (n.asciiWords || w.Bytes) {
 		word = "[0-9A-Z_a-z]"
 	} else if !simple {
 		word = wordSet(false).textForm()

@@ -104,6 +104,11 @@ func (s *charSet) withoutNewline() *charSet {
 // asciiForm is right on subjects that hold only ASCII.
 func (s *charSet) asciiForm() string { return bracket(s.negated, members(s.asciiSpans())) }
 
+// byteForm is right on byte strings, where no class reaches beyond ASCII.
+func (s *charSet) byteForm() string {
+	return bracket(s.negated, members(append(s.asciiSpans(), within(s.spans, unicode.MaxASCII+1, unicode.MaxLatin1)...)))
+}
+
 // textForm matches one whole character: a unit or a surrogate pair, never an escaped byte.
 func (s *charSet) textForm() string {
 	ranges, categories := s.expand()

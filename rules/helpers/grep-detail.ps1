@@ -5,10 +5,11 @@
 function Add-GrepDetail([hashtable]$Grep, [hashtable]$File, [string]$Block, [regex]$Regex) {
     $end = if ($Grep.Zero) { [char]0 } else { [char]10 }
     [string[]]$lines = $Block.Remove($Block.Length - 1).Split($end)
-    $hits = if ($Grep.Invert) { $lines -cnotmatch $Regex } elseif ($Grep.Zero -or $Regex.IsMatch($Block)) { $lines -cmatch $Regex }
+    $hits = @()
+    if ($Grep.Invert) { $hits = $lines -cnotmatch $Regex } elseif ($Grep.Zero -or $Regex.IsMatch($Block)) { $hits = $lines -cmatch $Regex }
     $at = 0
-    if ($File.Held) {
-        [string[]]$held = if ($File.Wide) { foreach ($line in $File.Held) { ConvertTo-Text $line } } else { $File.Held }
+    if ($null -ne $File.Held) {
+        $held = $(if ($File.Wide) { ConvertTo-Text $File.Held } else { $File.Held }).Split($end)
         $lines = $held + $lines
         $at = $held.Length
     }
@@ -17,8 +18,8 @@ function Add-GrepDetail([hashtable]$Grep, [hashtable]$File, [string]$Block, [reg
     if ($marks.Count) { Add-GrepMarked $Grep $File $lines $marks $end }
 
     $kept = [Math]::Min([long]$Grep.Before, $File.Lines + $lines.Length - [Math]::Max([long]$File.Next, $File.Lines))
-    $File.Held = @(for ($i = $lines.Length - $kept; $i -lt $lines.Length; $i++) { if ($File.Wide) { ConvertTo-Bytes $lines[$i] } else { $lines[$i] } })
-    if ($File.Held.Length -eq 0) { $File.Held = $null } else { $File.Held = [Collections.ArrayList]$File.Held }
+    $File.Held = if ($kept) { [string]::Join([string]$end, $lines, $lines.Length - $kept, $kept) }
+    if ($kept -and $File.Wide) { $File.Held = ConvertTo-Bytes $File.Held }
     if ($Grep.Offsets) { $File.Offset = $File.Starts[$lines.Length - $kept] }
     $File.Lines += $lines.Length - $kept
 }
@@ -33,7 +34,7 @@ function Select-GrepLines([hashtable]$Grep, [hashtable]$File, [string[]]$Lines, 
     foreach ($hit in $Hits) {
         if ($room -eq 0) { break }
         # An equal line would be a hit too, so the first equal one is this one.
-        while (-not $hit.Equals($Lines[$At])) { $At = [Array]::IndexOf($Lines, $hit, $At) }
+        if (-not $hit.Equals($Lines[$At])) { $At = [Array]::IndexOf($Lines, $hit, $At) }
         for (; $pending -gt 0 -and $next -lt $At; $pending--) { $marks.Add(-bnot $next++) }
         if ($next -lt $At - $before) { $next = $At - $before }
         while ($next -lt $At) { $marks.Add(-bnot $next++) }

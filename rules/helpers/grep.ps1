@@ -10,7 +10,9 @@ function Search-Files([string[]]$Files, [hashtable]$Grep) {
     $Grep.Out = [Text.StringBuilder]::new()
     $Grep.UntilCompiled = 512KB
     $Grep.Named = $Grep.Names -eq 'always' -or ($Files.Length -gt 1 -and -not $Grep.Names)
-    if (-not $Grep.Report -and $Grep.Limit -ne 1 -and $sh.Fd[1].File) { $Grep.Output = $sh.Fd[1].File.Name }
+    if (-not $Grep.Report -and $Grep.Limit -ne 1 -and $sh.Fd[1].Kind -eq 'file' -and $sh.Fd[1].Path) {
+        $Grep.Output = [IO.Path]::GetFullPath($sh.Fd[1].Path)
+    }
     if ($Files.Length -eq 0) {
         if ($Grep.Walker) { & $Grep.Walker $Grep (Resolve-Name '.') '' } else { $Files = '-' }
     }
@@ -54,7 +56,7 @@ function Write-GrepFailure([hashtable]$Grep, [string]$Label, [string]$Reason) {
 
 # $file holds what is known of one input: Lines counts those before the block, and Count the selected ones.
 function Search-Input([hashtable]$Grep, $In, [string]$Label) {
-    if ($Grep.Output -and $In.File -and $In.File.Name.Equals($Grep.Output)) {
+    if ($Grep.Output -and $In.Path -and [IO.Path]::GetFullPath($In.Path).Equals($Grep.Output)) {
         Write-GrepFailure $Grep $Label 'input file is also the output'
         return
     }

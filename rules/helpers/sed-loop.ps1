@@ -34,16 +34,14 @@ function Read-SedFile([hashtable]$Sed, [string]$Name) {
 # Serves R.
 function Read-SedFileLine([hashtable]$Sed, [string]$Name) {
     if ($null -eq $Sed.Readers) { $Sed.Readers = [hashtable]::new() }
-    if (-not $Sed.Readers.ContainsKey($Name) -and ($Sed.Readers[$Name] = Open-Input $Name) -and $Sed.Readers[$Name] -ne $sh.Fd[0]) {
-        $null = $Sed.Opened.Add($Sed.Readers[$Name])
-    }
+    if (-not $Sed.Readers.ContainsKey($Name)) { $null = $Sed.Opened.Add(($Sed.Readers[$Name] = Open-Input $Name)) }
     if ($Sed.Readers[$Name]) { ConvertTo-SedLine $Sed (Read-Line $Sed.Readers[$Name]) }
 }
 
 # Serves w and W. The file may be the standard output, so what is waiting for that goes first.
 function Write-SedFile([hashtable]$Sed, [int]$Index, [string]$Line, [bool]$Lacks, [bool]$Open) {
     $output = $Sed.Outputs[$Index]
-    if ($Sed.Out.Length -and -not $output.Stream.File) { Send-SedOutput $Sed $Open }
+    if ($Sed.Out.Length -and $output.Stream.Kind -ne 'file') { Send-SedOutput $Sed $Open }
     if ($Sed.Wide) { $Line = ConvertTo-Bytes $Line }
     if ($output.Owed) { $Line = $Sed.End + $Line }
     $output.Owed = $Lacks

@@ -12,8 +12,9 @@ function Edit-Stream([string[]]$Files, [hashtable]$Sed, [switch]$Separate, [swit
     $Sed.Target = $sh.Fd[1]
     $Sed.Opened = [Collections.ArrayList]::new()
     Set-SedWidth $Sed ([bool]$Sed.HoldsText)
+    $Sed.Outputs = @()
     try {
-        $Sed.Outputs = @(foreach ($name in $Sed.Written) { Open-SedOutput $Sed $name })
+        foreach ($name in $Sed.Written) { $Sed.Outputs += Open-SedOutput $name }
         if ($Files.Length -eq 0 -and $Editor) { Write-Failure 'no input files' 4; return }
         if ($Files.Length -eq 0) { $Files = '-' }
         if (-not $Separate -and -not $Editor) { Invoke-SedScript $Sed $Files; return }
@@ -21,13 +22,15 @@ function Edit-Stream([string[]]$Files, [hashtable]$Sed, [switch]$Separate, [swit
             if ($Editor) { & $Editor $Sed $name @Options } else { Invoke-SedScript $Sed $name }
             if ($Sed.Stopped) { break }
         }
-    } finally { foreach ($stream in $Sed.Opened) { Close-Stream $stream } }
+    } finally {
+        foreach ($in in $Sed.Opened) { Close-Input $in }
+        foreach ($output in $Sed.Outputs) { Close-Output $output.Stream }
+    }
 }
 
-function Open-SedOutput([hashtable]$Sed, [string]$Name) {
+function Open-SedOutput([string]$Name) {
     $stream = Open-Output $Name
     if ($null -eq $stream) { Write-Failure "couldn't open file ${Name}: $($sh.Reason)" 4; break process }
-    $null = $Sed.Opened.Add($stream)
     @{ Stream = $stream }
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"pips/rules"
 	"pips/rules/ps"
 	"pips/runtime/regex"
 )
@@ -21,12 +22,12 @@ const (
 // Call holds the options and operands of grep, by the names that its rule gives them.
 type Call struct {
 	Name         string
-	Pattern      *string // the first operand, which is a file where an option gives patterns
+	Pattern      *ps.Word // the first operand, which is a file where an option gives patterns
 	Files        []ps.Word
 	Patterns     []string
 	PatternFiles []string
 	Syntaxes     []string
-	Case         string
+	IgnoreCase   bool
 	Word         bool
 	Whole        bool
 	Zero         bool
@@ -64,6 +65,9 @@ func Compile(c Call) (ps.Code, error) {
 	if err := c.settle(); err != nil {
 		return "", err
 	}
+	if c.Pattern != nil {
+		return "", rules.ErrLate
+	}
 	var plan ps.Table
 	if err := c.planPatterns(&plan); err != nil {
 		return "", err
@@ -73,7 +77,7 @@ func Compile(c Call) (ps.Code, error) {
 	return ps.ByteWords(c.Files) + " " + plan.Code(), nil
 }
 
-// settle checks the options, and moves the first operand to where it belongs.
+// settle checks the options, and moves the first operand to where it belongs unless it is a pattern known late.
 func (c *Call) settle() error {
 	switch given := len(c.Patterns)+len(c.PatternFiles) > 0; {
 	case len(slices.Compact(slices.Clone(c.Syntaxes))) > 1 || c.alias() != "" && c.syntax() != c.alias():
@@ -81,9 +85,10 @@ func (c *Call) settle() error {
 	case c.Pattern == nil && !given:
 		return ps.Failf(trouble, "no pattern given\nUsage: grep [OPTION]... PATTERNS [FILE]...")
 	case c.Pattern != nil && given:
-		c.Files = append([]ps.Word{{Text: *c.Pattern}}, c.Files...)
-	case c.Pattern != nil:
-		c.Patterns = []string{*c.Pattern}
+		c.Files = append([]ps.Word{*c.Pattern}, c.Files...)
+		c.Pattern = nil
+	case c.Pattern != nil && c.Pattern.Literal():
+		c.Patterns, c.Pattern = []string{c.Pattern.Text}, nil
 	}
 	for _, lines := range []*int{c.After, c.Before, c.Around} {
 		if lines != nil && *lines < 0 {
@@ -117,8 +122,6 @@ func (c *Call) syntax() string {
 	}
 	return "basic"
 }
-
-func (c *Call) ignoresCase() bool { return c.Case == "ignore" }
 
 func (c *Call) recursive() bool { return c.Folders == "recurse" || c.Follow && c.Folders == "" }
 

@@ -28,7 +28,7 @@ type regexes struct {
 }
 
 func (c *Call) flags() string {
-	return flag(c.ignoresCase(), flagIgnoreCase) + flag(c.Word, flagWord) + flag(c.Whole, flagLine) +
+	return flag(c.IgnoreCase, flagIgnoreCase) + flag(c.Word, flagWord) + flag(c.Whole, flagLine) +
 		flag(c.Zero, flagZero) + flag(c.Parts || c.colour() != never, flagParts)
 }
 

@@ -111,7 +111,7 @@ func TranslateAny(patterns []string, o Options) (Pattern, error) {
 	return p, nil
 }
 
-// Idiom returns the pattern as a person would write it for .NET, for subjects of one line.
+// Idiom returns the pattern as a person would write it for .NET, for subjects of one line unless Lines is set.
 // Case is left to the caller's operator. Characters beyond the basic plane count as two.
 func Idiom(pattern string, o Options) (string, error) {
 	return IdiomAny([]string{pattern}, o)
@@ -119,7 +119,7 @@ func Idiom(pattern string, o Options) (string, error) {
 
 // IdiomAny is Idiom for a choice of patterns.
 func IdiomAny(patterns []string, o Options) (string, error) {
-	o.IgnoreCase, o.Lines = false, false
+	o.IgnoreCase = false
 	t, err := parseAny(patterns, o)
 	if err != nil {
 		return "", err

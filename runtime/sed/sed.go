@@ -29,6 +29,11 @@ type Call struct {
 	Zero     bool
 	Sandbox  bool
 	Width    int
+
+	InPlace     *string // the suffix of backups
+	FollowLinks bool
+	Separate    bool
+	Unbuffered  bool
 }
 
 // settings are the options that change what a script means.
@@ -91,7 +96,7 @@ func (c *Call) expressions() ([]source, bool) {
 	return sources, true
 }
 
-// Compile returns the first two arguments of Edit-Stream: the files and the plan.
+// Compile returns the arguments of Edit-Stream.
 func Compile(c Call) (ps.Code, error) {
 	if err := c.settle(); err != nil {
 		return "", err
@@ -111,7 +116,25 @@ func Compile(c Call) (ps.Code, error) {
 		plan.List("Settings", s.encode())
 		plan.List("Scripts", c.Scripts)
 	}
-	return ps.ByteWords(c.Files) + " " + plan.Code(), nil
+	return ps.ByteWords(c.Files) + " " + plan.Code() + c.parameters(), nil
+}
+
+// parameters returns the options that do not change what the script means.
+func (c *Call) parameters() ps.Code {
+	var code ps.Code
+	if c.Separate {
+		code += " -Separate"
+	}
+	if c.Unbuffered {
+		code += " -Unbuffered"
+	}
+	if c.InPlace != nil {
+		var options ps.Table
+		options.Text("Suffix", *c.InPlace)
+		options.Flag("Follow", c.FollowLinks)
+		code += " -Editor Edit-SedFile -Options " + options.Code()
+	}
+	return code
 }
 
 // Plan compiles a script that depends on files or on the locale. Its arguments are the two settings, then a

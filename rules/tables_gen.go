@@ -11,6 +11,12 @@ func Lookup(name string) *Command {
 		return &commandDate
 	case "printf":
 		return &commandPrintf
+	case "grep", "egrep", "fgrep":
+		return &commandGrep
+	case "sed":
+		return &commandSed
+	case "expr":
+		return &commandExpr
 	case "base64":
 		return &commandBase64
 	case "md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum":
@@ -72,6 +78,9 @@ func Commands() []*Command {
 	return []*Command{
 		&commandDate,
 		&commandPrintf,
+		&commandGrep,
+		&commandSed,
+		&commandExpr,
 		&commandBase64,
 		&commandMd5sum,
 		&commandDiff,
@@ -181,6 +190,241 @@ var commandPrintf = Command{
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 1},
+			}},
+		},
+	},
+}
+
+var commandGrep = Command{
+	Names:   []string{"grep", "egrep", "fgrep"},
+	Summary: "grep prints the lines that match a pattern.",
+	Source:  Place{"search.rules", 7},
+	usage:   2,
+	holes: []hole{
+		{name: "patterns", kind: textHole, list: true},
+		{name: "patternFiles", kind: pathHole, list: true},
+		{name: "syntaxes", kind: textHole, list: true},
+		{name: "ignoreCase"},
+		{name: "word"},
+		{name: "whole"},
+		{name: "zero"},
+		{name: "invert"},
+		{name: "count"},
+		{name: "list", kind: textHole},
+		{name: "quiet"},
+		{name: "silent"},
+		{name: "parts"},
+		{name: "limit", kind: intHole},
+		{name: "names", kind: textHole},
+		{name: "label", kind: textHole},
+		{name: "numbers"},
+		{name: "offsets"},
+		{name: "tab"},
+		{name: "null"},
+		{name: "colour", kind: textHole},
+		{name: "after", kind: intHole},
+		{name: "before", kind: intHole},
+		{name: "around", kind: intHole},
+		{name: "separator", kind: textHole},
+		{name: "joined"},
+		{name: "binary", kind: textHole},
+		{name: "folders", kind: textHole},
+		{name: "follow"},
+		{name: "devices", kind: textHole},
+		{name: "filters", kind: textHole, list: true},
+		{name: "skippedFolders", kind: textHole, list: true},
+		{name: "pattern", kind: textHole, operand: true},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-e", takes: requiredValue},
+		{text: "--regexp", takes: requiredValue},
+		{text: "-f", hole: 1, takes: requiredValue},
+		{text: "--file", hole: 1, takes: requiredValue},
+		{text: "-G", hole: 2, stores: "basic"},
+		{text: "--basic-regexp", hole: 2, stores: "basic"},
+		{text: "-E", hole: 2, stores: "extended"},
+		{text: "--extended-regexp", hole: 2, stores: "extended"},
+		{text: "-F", hole: 2, stores: "fixed"},
+		{text: "--fixed-strings", hole: 2, stores: "fixed"},
+		{text: "-P", hole: 2, stores: "perl"},
+		{text: "--perl-regexp", hole: 2, stores: "perl"},
+		{text: "-i", hole: 3},
+		{text: "-y", hole: 3},
+		{text: "--ignore-case", hole: 3},
+		{text: "--no-ignore-case", hole: 3, stores: "false"},
+		{text: "-w", hole: 4},
+		{text: "--word-regexp", hole: 4},
+		{text: "-x", hole: 5},
+		{text: "--line-regexp", hole: 5},
+		{text: "-z", hole: 6},
+		{text: "--null-data", hole: 6},
+		{text: "-v", hole: 7},
+		{text: "--invert-match", hole: 7},
+		{text: "-c", hole: 8},
+		{text: "--count", hole: 8},
+		{text: "-l", hole: 9, stores: "with"},
+		{text: "--files-with-matches", hole: 9, stores: "with"},
+		{text: "-L", hole: 9, stores: "without"},
+		{text: "--files-without-match", hole: 9, stores: "without"},
+		{text: "-q", hole: 10},
+		{text: "--quiet", hole: 10},
+		{text: "--silent", hole: 10},
+		{text: "-s", hole: 11},
+		{text: "--no-messages", hole: 11},
+		{text: "-o", hole: 12},
+		{text: "--only-matching", hole: 12},
+		{text: "-m", hole: 13, takes: requiredValue},
+		{text: "--max-count", hole: 13, takes: requiredValue},
+		{text: "-H", hole: 14, stores: "always"},
+		{text: "--with-filename", hole: 14, stores: "always"},
+		{text: "-h", hole: 14, stores: "never"},
+		{text: "--no-filename", hole: 14, stores: "never"},
+		{text: "--label", hole: 15, takes: requiredValue},
+		{text: "-n", hole: 16},
+		{text: "--line-number", hole: 16},
+		{text: "-b", hole: 17},
+		{text: "--byte-offset", hole: 17},
+		{text: "-T", hole: 18},
+		{text: "--initial-tab", hole: 18},
+		{text: "-Z", hole: 19},
+		{text: "--null", hole: 19},
+		{text: "--color", hole: 20, takes: optionalValue, stores: "auto"},
+		{text: "--colour", hole: 20, takes: optionalValue, stores: "auto"},
+		{text: "-A", hole: 21, takes: requiredValue},
+		{text: "--after-context", hole: 21, takes: requiredValue},
+		{text: "-B", hole: 22, takes: requiredValue},
+		{text: "--before-context", hole: 22, takes: requiredValue},
+		{text: "-C", hole: 23, takes: requiredValue},
+		{text: "--context", hole: 23, takes: requiredValue},
+		{text: "-NUM", hole: 23, takes: requiredValue},
+		{text: "--group-separator", hole: 24, takes: requiredValue},
+		{text: "--no-group-separator", hole: 25},
+		{text: "--binary-files", hole: 26, takes: requiredValue},
+		{text: "-a", hole: 26, stores: "text"},
+		{text: "--text", hole: 26, stores: "text"},
+		{text: "-I", hole: 26, stores: "without-match"},
+		{text: "-d", hole: 27, takes: requiredValue},
+		{text: "--directories", hole: 27, takes: requiredValue},
+		{text: "-r", hole: 27, stores: "recurse"},
+		{text: "--recursive", hole: 27, stores: "recurse"},
+		{text: "-R", hole: 28},
+		{text: "--dereference-recursive", hole: 28},
+		{text: "-D", hole: 29, takes: requiredValue},
+		{text: "--devices", hole: 29, takes: requiredValue},
+		{text: "--include", hole: 30, tag: "+", takes: requiredValue},
+		{text: "--exclude", hole: 30, tag: "-", takes: requiredValue},
+		{text: "--exclude-from", hole: 30, tag: "f", takes: requiredValue},
+		{text: "--exclude-dir", hole: 31, takes: requiredValue},
+		{text: "--line-buffered", ignored: true},
+		{text: "-U", ignored: true},
+		{text: "--binary", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "grep",
+			Source: Place{"search.rules", 48},
+			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Search-Files "},
+				{kind: callPiece, index: 2},
+			}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 3},
+				}},
+				{piped: true, template: []piece{
+					{kind: callPiece, index: 4},
+				}},
+			},
+		},
+	},
+}
+
+var commandSed = Command{
+	Names:   []string{"sed"},
+	Summary: "sed edits lines by a script.",
+	Source:  Place{"search.rules", 56},
+	usage:   1,
+	holes: []hole{
+		{name: "scripts", kind: textHole, list: true},
+		{name: "quiet"},
+		{name: "extended"},
+		{name: "inPlace", kind: textHole},
+		{name: "followLinks"},
+		{name: "separate"},
+		{name: "zero"},
+		{name: "unbuffered"},
+		{name: "width", kind: intHole, hasDefault: true, standard: "70"},
+		{name: "sandbox"},
+		{name: "script", kind: textHole, operand: true},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-e", tag: "e", takes: requiredValue},
+		{text: "--expression", tag: "e", takes: requiredValue},
+		{text: "-f", tag: "f", takes: requiredValue},
+		{text: "--file", tag: "f", takes: requiredValue},
+		{text: "-n", hole: 1},
+		{text: "--quiet", hole: 1},
+		{text: "--silent", hole: 1},
+		{text: "-E", hole: 2},
+		{text: "-r", hole: 2},
+		{text: "--regexp-extended", hole: 2},
+		{text: "-i", hole: 3, takes: optionalValue},
+		{text: "--in-place", hole: 3, takes: optionalValue},
+		{text: "--follow-symlinks", hole: 4},
+		{text: "-s", hole: 5},
+		{text: "--separate", hole: 5},
+		{text: "-z", hole: 6},
+		{text: "--null-data", hole: 6},
+		{text: "--zero-terminated", hole: 6},
+		{text: "-u", hole: 7},
+		{text: "--unbuffered", hole: 7},
+		{text: "-l", hole: 8, takes: requiredValue},
+		{text: "--line-length", hole: 8, takes: requiredValue},
+		{text: "--sandbox", hole: 9},
+		{text: "-b", ignored: true},
+		{text: "--binary", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "sed",
+			Source: Place{"search.rules", 72},
+			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
+			exact: &exactForm{template: []piece{
+				{text: "Edit-Stream "},
+				{kind: callPiece, index: 5},
+			}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 6},
+				}},
+				{piped: true, template: []piece{
+					{kind: callPiece, index: 7},
+				}},
+			},
+		},
+	},
+}
+
+var commandExpr = Command{
+	Names:   []string{"expr"},
+	Summary: "expr prints the value of an expression.",
+	Source:  Place{"search.rules", 80},
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "expr",
+			Source: Place{"search.rules", 85},
+			Match:  []string{"expr 3 + 4", "expr length abc"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Expr "},
+				{kind: holePiece},
 			}},
 		},
 	},
@@ -318,7 +562,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 2},
+				{kind: callPiece, index: 8},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -337,7 +581,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 3},
+					{kind: callPiece, index: 9},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -361,7 +605,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 4},
+				{kind: callPiece, index: 10},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -481,7 +725,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 5},
+				{kind: callPiece, index: 11},
 			}},
 		},
 		{
@@ -545,7 +789,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 6},
+				{kind: callPiece, index: 12},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -561,7 +805,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 7, style: pathStyle},
+					{kind: callPiece, index: 13, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -661,7 +905,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 8},
+				{kind: callPiece, index: 14},
 			}},
 		},
 		{
@@ -671,7 +915,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 9},
+					{kind: callPiece, index: 15},
 				}},
 			},
 			caveats: []remark{
@@ -712,11 +956,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 10},
+				{kind: callPiece, index: 16},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 11},
+					{kind: callPiece, index: 17},
 				}},
 			},
 		},
@@ -758,7 +1002,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 12},
+				{kind: callPiece, index: 18},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -772,7 +1016,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { $input -join "},
-					{kind: callPiece, index: 13},
+					{kind: callPiece, index: 19},
 					{text: " }"},
 				}},
 			},
@@ -829,7 +1073,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 14},
+				{kind: callPiece, index: 20},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -978,7 +1222,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 15},
+				{kind: callPiece, index: 21},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -993,15 +1237,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 16},
+					{kind: callPiece, index: 22},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 17},
+					{kind: callPiece, index: 23},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 18},
+					{kind: callPiece, index: 24},
 				}},
 			},
 			caveats: []remark{
@@ -1017,7 +1261,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join ($input -join \"`n\")[0.."},
-					{kind: callPiece, index: 19},
+					{kind: callPiece, index: 25},
 					{text: "] }"},
 				}},
 			},
@@ -1077,7 +1321,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 20},
+				{kind: callPiece, index: 26},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -1089,9 +1333,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 21},
+				{kind: callPiece, index: 27},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 22},
+				{kind: callPiece, index: 28},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -1108,7 +1352,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 23},
+					{kind: callPiece, index: 29},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -1116,7 +1360,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 24},
+					{kind: callPiece, index: 30},
 				}},
 			},
 			caveats: []remark{
@@ -1133,7 +1377,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 25},
+					{kind: callPiece, index: 31},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -1141,11 +1385,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 26},
+					{kind: callPiece, index: 32},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 27},
+					{kind: callPiece, index: 33},
 				}},
 			},
 			caveats: []remark{
@@ -1161,7 +1405,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 28},
+					{kind: callPiece, index: 34},
 					{text: "..-1] }"},
 				}},
 			},
@@ -1207,7 +1451,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 29},
+				{kind: callPiece, index: 35},
 			}},
 		},
 		{
@@ -1401,7 +1645,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 30},
+				{kind: callPiece, index: 36},
 			}},
 		},
 	},
@@ -1499,7 +1743,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 31},
+				{kind: callPiece, index: 37},
 			}},
 		},
 		{
@@ -1585,7 +1829,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 32},
+				{kind: callPiece, index: 38},
 			}},
 		},
 		{
@@ -1597,7 +1841,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 33},
+					{kind: callPiece, index: 39},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -1634,7 +1878,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 34},
+				{kind: callPiece, index: 40},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -1669,7 +1913,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 35},
+				{kind: callPiece, index: 41},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -1825,7 +2069,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 36},
+				{kind: callPiece, index: 42},
 			}},
 		},
 		{
@@ -1855,7 +2099,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 37},
+					{kind: callPiece, index: 43},
 				}},
 			},
 			caveats: []remark{
@@ -1913,7 +2157,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 38},
+				{kind: callPiece, index: 44},
 			}},
 		},
 		{
@@ -2039,7 +2283,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 39},
+				{kind: callPiece, index: 45},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

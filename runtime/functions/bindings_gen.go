@@ -7,7 +7,10 @@ import (
 	datetime "pips/runtime/datetime"
 	disk "pips/runtime/disk"
 	filters "pips/runtime/filters"
+	grep "pips/runtime/grep"
 	printf "pips/runtime/printf"
+	regex "pips/runtime/regex"
+	sed "pips/runtime/sed"
 )
 
 // Service returns the function that helpers call by that name, or nil.
@@ -45,8 +48,16 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.Umask
 	case "filters.Width":
 		return filters.Width
+	case "grep.Filters":
+		return grep.Filters
+	case "grep.Regexes":
+		return grep.Regexes
 	case "printf.Convert":
 		return printf.Convert
+	case "regex.Dynamic":
+		return regex.Dynamic
+	case "sed.Plan":
+		return sed.Plan
 	}
 	return nil
 }
@@ -75,28 +86,241 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 2: digest, text-codes.rules:56
+	// 2: grep, search.rules:49
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
+			return nil, rules.ErrLate
+		}
+		value1, err := grep.Compile(grep.Call{
+			Name:           c.Text(-1),
+			Pattern:        c.OptionalWord(32),
+			Files:          c.Words(33),
+			Patterns:       c.Texts(0),
+			PatternFiles:   c.Texts(1),
+			Syntaxes:       c.Texts(2),
+			IgnoreCase:     c.Flag(3),
+			Word:           c.Flag(4),
+			Whole:          c.Flag(5),
+			Zero:           c.Flag(6),
+			Invert:         c.Flag(7),
+			Count:          c.Flag(8),
+			List:           c.Text(9),
+			Quiet:          c.Flag(10),
+			Silent:         c.Flag(11),
+			Parts:          c.Flag(12),
+			Limit:          c.OptionalInt(13),
+			Names:          c.Text(14),
+			Label:          c.OptionalText(15),
+			Numbers:        c.Flag(16),
+			Offsets:        c.Flag(17),
+			Tab:            c.Flag(18),
+			Null:           c.Flag(19),
+			Colour:         c.Text(20),
+			After:          c.OptionalInt(21),
+			Before:         c.OptionalInt(22),
+			Around:         c.OptionalInt(23),
+			Separator:      c.OptionalText(24),
+			Joined:         c.Flag(25),
+			Binary:         c.Text(26),
+			Folders:        c.Text(27),
+			Follow:         c.Flag(28),
+			Devices:        c.Text(29),
+			Filters:        c.Texts(30),
+			SkippedFolders: c.Texts(31),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 3: grep, search.rules:50
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
+			return nil, rules.ErrLate
+		}
+		value1, err := grep.Idiom(grep.Call{
+			Name:           c.Text(-1),
+			Pattern:        c.OptionalWord(32),
+			Files:          c.Words(33),
+			Patterns:       c.Texts(0),
+			PatternFiles:   c.Texts(1),
+			Syntaxes:       c.Texts(2),
+			IgnoreCase:     c.Flag(3),
+			Word:           c.Flag(4),
+			Whole:          c.Flag(5),
+			Zero:           c.Flag(6),
+			Invert:         c.Flag(7),
+			Count:          c.Flag(8),
+			List:           c.Text(9),
+			Quiet:          c.Flag(10),
+			Silent:         c.Flag(11),
+			Parts:          c.Flag(12),
+			Limit:          c.OptionalInt(13),
+			Names:          c.Text(14),
+			Label:          c.OptionalText(15),
+			Numbers:        c.Flag(16),
+			Offsets:        c.Flag(17),
+			Tab:            c.Flag(18),
+			Null:           c.Flag(19),
+			Colour:         c.Text(20),
+			After:          c.OptionalInt(21),
+			Before:         c.OptionalInt(22),
+			Around:         c.OptionalInt(23),
+			Separator:      c.OptionalText(24),
+			Joined:         c.Flag(25),
+			Binary:         c.Text(26),
+			Folders:        c.Text(27),
+			Follow:         c.Flag(28),
+			Devices:        c.Text(29),
+			Filters:        c.Texts(30),
+			SkippedFolders: c.Texts(31),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 4: grep, search.rules:51
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
+			return nil, rules.ErrLate
+		}
+		value1, err := grep.PipedIdiom(grep.Call{
+			Name:           c.Text(-1),
+			Pattern:        c.OptionalWord(32),
+			Files:          c.Words(33),
+			Patterns:       c.Texts(0),
+			PatternFiles:   c.Texts(1),
+			Syntaxes:       c.Texts(2),
+			IgnoreCase:     c.Flag(3),
+			Word:           c.Flag(4),
+			Whole:          c.Flag(5),
+			Zero:           c.Flag(6),
+			Invert:         c.Flag(7),
+			Count:          c.Flag(8),
+			List:           c.Text(9),
+			Quiet:          c.Flag(10),
+			Silent:         c.Flag(11),
+			Parts:          c.Flag(12),
+			Limit:          c.OptionalInt(13),
+			Names:          c.Text(14),
+			Label:          c.OptionalText(15),
+			Numbers:        c.Flag(16),
+			Offsets:        c.Flag(17),
+			Tab:            c.Flag(18),
+			Null:           c.Flag(19),
+			Colour:         c.Text(20),
+			After:          c.OptionalInt(21),
+			Before:         c.OptionalInt(22),
+			Around:         c.OptionalInt(23),
+			Separator:      c.OptionalText(24),
+			Joined:         c.Flag(25),
+			Binary:         c.Text(26),
+			Folders:        c.Text(27),
+			Follow:         c.Flag(28),
+			Devices:        c.Text(29),
+			Filters:        c.Texts(30),
+			SkippedFolders: c.Texts(31),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 5: sed, search.rules:73
+	func(c *rules.Call) (any, error) {
+		if !c.Known(10, 0, 8, 3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := sed.Compile(sed.Call{
+			Script:      c.OptionalText(10),
+			Files:       c.Words(11),
+			Scripts:     c.Texts(0),
+			Quiet:       c.Flag(1),
+			Extended:    c.Flag(2),
+			Zero:        c.Flag(6),
+			Sandbox:     c.Flag(9),
+			Width:       c.Int(8),
+			InPlace:     c.OptionalText(3),
+			FollowLinks: c.Flag(4),
+			Separate:    c.Flag(5),
+			Unbuffered:  c.Flag(7),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 6: sed, search.rules:74
+	func(c *rules.Call) (any, error) {
+		if !c.Known(10, 0, 8, 3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := sed.Idiom(sed.Call{
+			Script:      c.OptionalText(10),
+			Files:       c.Words(11),
+			Scripts:     c.Texts(0),
+			Quiet:       c.Flag(1),
+			Extended:    c.Flag(2),
+			Zero:        c.Flag(6),
+			Sandbox:     c.Flag(9),
+			Width:       c.Int(8),
+			InPlace:     c.OptionalText(3),
+			FollowLinks: c.Flag(4),
+			Separate:    c.Flag(5),
+			Unbuffered:  c.Flag(7),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 7: sed, search.rules:75
+	func(c *rules.Call) (any, error) {
+		if !c.Known(10, 0, 8, 3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := sed.PipedIdiom(sed.Call{
+			Script:      c.OptionalText(10),
+			Files:       c.Words(11),
+			Scripts:     c.Texts(0),
+			Quiet:       c.Flag(1),
+			Extended:    c.Flag(2),
+			Zero:        c.Flag(6),
+			Sandbox:     c.Flag(9),
+			Width:       c.Int(8),
+			InPlace:     c.OptionalText(3),
+			FollowLinks: c.Flag(4),
+			Separate:    c.Flag(5),
+			Unbuffered:  c.Flag(7),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 8: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 3: digest-files, text-codes.rules:63
+	// 9: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 4: digest-check, text-codes.rules:69
+	// 10: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 5: diff, text-compare.rules:42
+	// 11: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -135,7 +359,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 6: cmp, text-compare.rules:71
+	// 12: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -146,7 +370,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 7: cmp-silent, text-compare.rules:77
+	// 13: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -154,7 +378,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 8: cut, text-fields.rules:16
+	// 14: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -173,7 +397,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 9: cut-lines, text-fields.rules:22
+	// 15: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -184,7 +408,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 10: tr, text-fields.rules:38
+	// 16: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -201,7 +425,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 11: tr, text-fields.rules:39
+	// 17: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -218,7 +442,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 12: paste, text-fields.rules:53
+	// 18: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -229,7 +453,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 13: paste-serial, text-fields.rules:59
+	// 19: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -240,7 +464,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 14: join, text-fields.rules:82
+	// 20: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -259,7 +483,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 15: head, text-files.rules:52
+	// 21: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -270,7 +494,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 16: head-lines, text-files.rules:58
+	// 22: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -278,7 +502,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 17: head-lines, text-files.rules:59
+	// 23: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -286,7 +510,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: head-lines, text-files.rules:60
+	// 24: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -294,7 +518,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: head-bytes, text-files.rules:67
+	// 25: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -302,7 +526,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: tail, text-files.rules:90
+	// 26: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -313,7 +537,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 21: tail-follow, text-files.rules:96
+	// 27: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -324,7 +548,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: tail-follow, text-files.rules:96
+	// 28: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -335,7 +559,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: tail-short, text-files.rules:102
+	// 29: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -343,7 +567,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: tail-short, text-files.rules:103
+	// 30: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -351,7 +575,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: tail-lines, text-files.rules:110
+	// 31: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -359,7 +583,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: tail-lines, text-files.rules:111
+	// 32: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -367,7 +591,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: tail-lines, text-files.rules:112
+	// 33: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -375,7 +599,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 28: tail-bytes, text-files.rules:119
+	// 34: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -383,11 +607,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: wc, text-files.rules:136
+	// 35: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 30: split, text-files.rules:212
+	// 36: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -411,7 +635,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: nl, text-layout.rules:19
+	// 37: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -434,7 +658,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: fold, text-layout.rules:57
+	// 38: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -445,7 +669,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: fold-lines, text-layout.rules:63
+	// 39: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -453,7 +677,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: expand, text-layout.rules:76
+	// 40: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -464,7 +688,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: unexpand, text-layout.rules:89
+	// 41: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -475,7 +699,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: sort, text-order.rules:30
+	// 42: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -508,7 +732,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: sort-keys, text-order.rules:43
+	// 43: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -519,7 +743,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 38: uniq, text-order.rules:64
+	// 44: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -540,7 +764,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: shuf, text-order.rules:113
+	// 45: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -781,7 +781,7 @@ var commandCmp = Command{
 			Source: Place{"text-compare.rules", 65},
 			Match:  []string{"cmp -ls a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
-			exact:  &exactForm{fails: true, status: 2, message: "options -l and -s are incompatible"},
+			exact:  &exactForm{fails: true, status: 2, message: "options -l and -s are incompatible\ncmp: Try 'cmp --help' for more information."},
 		},
 		{
 			Name:   "cmp",

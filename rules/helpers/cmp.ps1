@@ -5,7 +5,7 @@ function Compare-Bytes([string[]]$Files, [long[]]$Skips, [long]$Limit, [switch]$
     Use-AllOperands $Files -Status 2 {
         $largest = $Limit
         $blocks = foreach ($i in 0, 1) {
-            if ($null -ne ($file = $inputs[$i].File)) { $largest = [Math]::Min($largest, $file.Length - $file.Position - $Skips[$i]) }
+            if ($List -and $inputs[$i].Kind -eq 'file') { $largest = [Math]::Min($largest, [long](Get-StreamLength $inputs[$i]) - $Skips[$i]) }
             Read-Beginning $inputs[$i] $Skips[$i] ''
         }
         $done = $lines = 0L

@@ -18,12 +18,13 @@ function Compress-Blanks([string[]]$Files, [hashtable]$Tabs, [switch]$All) {
     # One space between words stays, even where it ends at a stop.
     Convert-Blanks $Files $(if ($All) { '(?m)^[ \t]+|[ \t]{2,}|\t' } else { '(?m)^[ \t]+' }) {
         $pending = ''
+        $from = $column
         $stop = Get-TabStop $Tabs $column
         foreach ($blank in $blanks.ToCharArray()) {
             $column = if ($blank -ceq [char]9 -and $stop -ge 0) { $stop } else { $column + 1 }
             if ($column -ne $stop) { $pending += $blank; continue }
             $stop = Get-TabStop $Tabs $column
-            "`t"
+            if ($stop -lt 0 -and $from -gt 0 -and $column -eq $from + 1) { $blank } else { "`t" }
             $pending = ''
         }
         $pending

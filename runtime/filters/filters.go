@@ -17,7 +17,10 @@ func usage(name string, status int, format string, args ...any) error {
 }
 
 // quoted is how GNU's messages show a value.
-func quoted(s string) string { return "‘" + s + "’" }
+func quoted(s string) string {
+	escaped := strconv.Quote(s)
+	return "‘" + strings.ReplaceAll(escaped[1:len(escaped)-1], `\"`, `"`) + "’"
+}
 
 // arguments builds the argument list of a helper.
 type arguments []ps.Code

@@ -12,15 +12,15 @@ function Write-Sorted([string[]]$Files, [scriptblock[]]$Keys, [bool[]]$Reversed,
         finally { Close-Input $in }
         $list.Count
     })
-    $lines = $list.ToArray()
     if ($Keys.Length -gt 0 -or $Merge -or $Check) {
-        $lines = Select-KeyOrder $lines $limits $Keys $Reversed -Reverse:$Reverse -Stable:$Stable -Unique:$Unique -Merge:$Merge -Check $Check -Name $Files[0] -End $End
+        $lines = Select-KeyOrder $list.ToArray() $limits $Keys $Reversed -Reverse:$Reverse -Stable:$Stable -Unique:$Unique -Merge:$Merge -Check $Check -Name $Files[0] -End $End
         if ($Check) { return }
     }
     else {
-        if ($Unique) { $lines = [Linq.Enumerable]::ToArray([Collections.Generic.HashSet[string]]::new($lines)) }
-        [Array]::Sort([Array]$lines, [Collections.IComparer][StringComparer]::Ordinal)
-        if ($Reverse) { [Array]::Reverse($lines) }
+        if ($Unique) { $list = [Collections.Generic.List[string]]::new([Collections.Generic.HashSet[string]]::new($list)) }
+        $list.Sort([StringComparer]::Ordinal)
+        if ($Reverse) { $list.Reverse() }
+        $lines = $list.ToArray()
     }
     Use-Output $Output -Unopened 'open failed: {1}' -Status 2 {
         for ($at = 0; $at -lt $lines.Length; $at += 512) {

@@ -15,6 +15,7 @@ function Watch-Tail([double]$Seconds, [switch]$ByName, [switch]$Retry, [int]$Wri
                 Write-Appended $file $shown
                 if ($ByName -or $null -eq $file.In) { Update-Watched $file $shown }
             }
+            if (Test-Abandoned $sh.Fd[1]) { $sh.Status = 141; return }
             if (-not $ended) { Wait-Seconds $Seconds }
         } until ($ended)
     }
@@ -30,10 +31,13 @@ function Test-Writer([int]$Id) {
 function Write-Appended([hashtable]$File, [hashtable]$Shown) {
     $in = $File.In
     if ($null -eq $in) { return }
-    if ($null -ne $in.File -and $in.File.Length -lt $in.File.Position) {
+    $length = Get-StreamLength $in
+    if ($length -lt $File.Size -and $null -ne ($again = Open-Input $File.Name)) {
         Write-Err "tail: $(Format-Name $File.Name -IfNeeded): file truncated`n"
-        $in.File.Position = 0
+        Close-Input $in
+        $in = $File.In = $again
     }
+    $File.Size = $length
     while ($null -ne ($block = Read-Block $in)) {
         if ($File.Titled -and -not [object]::ReferenceEquals($Shown.Last, $File)) { Write-Out ("`n" + (Format-FileHeader $File.Name)) }
         $Shown.Last = $File
@@ -48,7 +52,7 @@ function Update-Watched([hashtable]$File, [hashtable]$Shown) {
     if ($null -ne $File.In) {
         if (-not $status.Reason -and ($null -eq $known -or (Test-SameFile $known $status))) { return }
         Close-Input $File.In
-        $File.In = $null
+        $File.In = $File.Size = $null
         $news = 'has been replaced;  following new file'
         if ($status.Reason) {
             Write-Err "tail: $(Format-Name $File.Name) has become inaccessible: $($status.Reason)`n"

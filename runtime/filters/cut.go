@@ -162,7 +162,7 @@ func (o CutOptions) byteSteps(spans []span) (s steps) {
 	return s
 }
 
-// fieldSteps leave a line that has no delimiter alone, by not matching it.
+// fieldSteps treat the newline as a delimiter by making the input one line with markers in it.
 func (o CutOptions) fieldSteps(spans []span) (s steps) {
 	delimiter := escapeByte(o.delimiter())
 	if o.delimiter() == '\n' {
@@ -170,29 +170,10 @@ func (o CutOptions) fieldSteps(spans []span) (s steps) {
 		s.add(`\A([^`+marker+`]*)\n`, "$1"+marker+"\u0101\n")
 		delimiter = marker
 	}
-	field := `[^` + delimiter + `\n]*`
 	if o.Delimited {
-		s.add(`(?m)^`+field+`\n`, "")
+		s.add(`(?m)^[^`+delimiter+`\n]*\n`, "")
 	}
-	pattern, kept, end := `(?=`+field+delimiter+`)`, "", 0
-	for i, at := range spans {
-		more := delimiter + field
-		switch {
-		case i > 0:
-			pattern += upTo(more, at.first-end-1) + "(" + upTo(more, at.size()) + ")"
-		case at.first > 1:
-			pattern = field + delimiter + times(field+delimiter+"?", at.first-2)
-			fallthrough
-		default:
-			if at.last == unbounded {
-				pattern += "(.*)"
-			} else {
-				pattern += "(" + field + upTo(more, at.size()-1) + ")"
-			}
-		}
-		kept, end = kept+group(i+1), at.last
-	}
-	s.add(`(?m)^(?>`+pattern+`).*`, kept)
+	s = append(s, pickFields(spans, delimiter)...)
 	if o.delimiter() == '\n' {
 		s.add(marker+"?\u0101", "")
 	}
@@ -201,5 +182,35 @@ func (o CutOptions) fieldSteps(spans []span) (s steps) {
 	} else if o.delimiter() == '\n' {
 		s.add(delimiter, "\n")
 	}
+	return s
+}
+
+// pickFields leaves a line that has no delimiter alone, by not matching it.
+func pickFields(spans []span, delimiter string) (s steps) {
+	field := `[^` + delimiter + `\n]*`
+	more, before := delimiter+field, "(?="+field+delimiter+")"
+	if len(spans) > 0 && spans[0].first > 1 {
+		before = "(?>" + field + delimiter + times(field+delimiter+"?", spans[0].first-2) + ")"
+	}
+	// Deleting what lies between one line's field and the next is twice as quick as capturing it.
+	if len(spans) == 1 && (spans[0].size() == 1 || spans[0].last == unbounded) {
+		after := `\n`
+		if spans[0].size() == 1 {
+			after = `[` + delimiter + `\n](?:(?<!\n).*\n)?`
+		}
+		s.add(`\A`+before, "")
+		s.add(after+"(?:"+before+")?", "\n")
+		return s
+	}
+	pattern, kept, end := before, "", 0
+	for i, at := range spans {
+		if i == 0 {
+			pattern += "(" + field + upTo(more, at.size()-1) + ")"
+		} else {
+			pattern += upTo(more, at.first-end-1) + "(" + upTo(more, at.size()) + ")"
+		}
+		kept, end = kept+group(i+1), at.last
+	}
+	s.add(`(?m)^(?>`+pattern+`).*`, kept)
 	return s
 }

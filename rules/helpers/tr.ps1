@@ -1,6 +1,6 @@
 # Squeezed matches the bytes whose runs the steps shorten: such a run can go on in the next block.
-function Convert-Stream([string]$Drop, [string]$Case, [string]$From, [string]$To, [object[]]$Steps, [string]$Squeezed, [string]$Warning) {
-    if ($Warning.Length -gt 0) { Write-Err $Warning }
+function Convert-Stream([string]$Drop, [string]$Case, [string]$From, [string]$To, [object[]]$Steps, [string]$Squeezed, [string[]]$Warnings) {
+    foreach ($warning in $Warnings) { Write-Err "tr: warning: $warning`n" }
     $untilCompiled = 256KB
     $last = ''
     Use-Operands '-' -Unread 'read error' {

@@ -2,6 +2,7 @@ package filters
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"pips/rules/ps"
@@ -46,7 +47,7 @@ func Join(o JoinOptions) (ps.Code, error) {
 		keys = append(keys, ps.Int(field))
 	}
 	var unpaired [2]bool
-	for _, file := range append(o.Also[:len(o.Also):len(o.Also)], o.Alone...) {
+	for _, file := range slices.Concat(o.Also, o.Alone) {
 		if file != "1" && file != "2" {
 			return "", ps.Failf(1, "invalid field number: %s", quoted(file))
 		}

@@ -50,15 +50,15 @@ func (o CutOptions) spans() ([]span, error) {
 	lists := slices.Concat(o.Bytes, o.Fields)
 	switch {
 	case len(lists) > 1:
-		return nil, usage("cut", 1, "only one list may be specified")
+		return nil, usage("cut", "only one list may be specified")
 	case len(or(o.Delimiter, "")) > 1:
-		return nil, usage("cut", 1, "the delimiter must be a single character")
+		return nil, usage("cut", "the delimiter must be a single character")
 	case len(lists) == 0:
-		return nil, usage("cut", 1, "you must specify a list of bytes, characters, or fields")
+		return nil, usage("cut", "you must specify a list of bytes, characters, or fields")
 	case len(o.Bytes) > 0 && o.Delimiter != nil:
-		return nil, usage("cut", 1, "an input delimiter may be specified only when operating on fields")
+		return nil, usage("cut", "an input delimiter may be specified only when operating on fields")
 	case len(o.Bytes) > 0 && o.Delimited:
-		return nil, usage("cut", 1, "suppressing non-delimited lines makes sense\n\tonly when operating on fields")
+		return nil, usage("cut", "suppressing non-delimited lines makes sense\n\tonly when operating on fields")
 	case o.Delimited && o.delimiter() == '\n':
 		return nil, errors.New("-s is not supported where the delimiter is the line end")
 	}
@@ -113,19 +113,19 @@ func parseSpan(item string, fields bool) (span, error) {
 	last, rest, hasLast := leadingCount(rest)
 	switch {
 	case strings.HasPrefix(rest, "-"):
-		return span{}, usage("cut", 1, "invalid %s", ranges)
+		return span{}, usage("cut", "invalid %s", ranges)
 	case rest != "":
-		return span{}, usage("cut", 1, "invalid %s %s", value, quoted(rest))
+		return span{}, usage("cut", "invalid %s %s", value, quoted(rest))
 	case first == 0 && (hasFirst || !dash):
-		return span{}, usage("cut", 1, "%s are numbered from 1", plural)
+		return span{}, usage("cut", "%s are numbered from 1", plural)
 	case !dash:
 		return span{first, first}, nil
 	case !hasFirst && !hasLast:
-		return span{}, usage("cut", 1, "invalid range with no endpoint: -")
+		return span{}, usage("cut", "invalid range with no endpoint: -")
 	case !hasLast:
 		return span{first, unbounded}, nil
 	case last < max(first, 1):
-		return span{}, usage("cut", 1, "invalid decreasing range")
+		return span{}, usage("cut", "invalid decreasing range")
 	}
 	return span{max(first, 1), last}, nil
 }

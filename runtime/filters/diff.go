@@ -64,8 +64,8 @@ func (o DiffOptions) byLine() bool { return cmp.Or(o.OldLine, o.NewLine, o.SameL
 // printer returns the call that shows the changes, and how many lines it shows around them.
 func (o DiffOptions) printer() (code ps.Code, context int, err error) {
 	styles := 0
-	for _, chosen := range []bool{o.Normal, o.Side, o.byLine(), len(o.Unified) > 0, len(o.Copied) > 0} {
-		if chosen {
+	for _, given := range []bool{o.Normal, o.Side, o.byLine(), len(o.Unified) > 0, len(o.Copied) > 0} {
+		if given {
 			styles++
 		}
 	}

@@ -85,12 +85,7 @@ func Counts(lines, words, chars, bytes, longest bool) ps.Code {
 	if !lines && !words && !chars && !bytes && !longest {
 		lines, words, bytes = true, true, true
 	}
-	fields := ""
-	for i, wanted := range []bool{lines, words, chars, bytes, longest} {
-		if wanted {
-			fields += "lwmcL"[i : i+1]
-		}
-	}
+	fields := chosen("lwmcL", lines, words, chars, bytes, longest)
 	if !words && !chars && !longest {
 		return ps.String(fields)
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // usage is an error that the utility follows with a pointer to its help.
-func usage(name string, status int, format string, args ...any) error {
-	return ps.Failf(status, "%s\nTry '%s --help' for more information.", fmt.Sprintf(format, args...), name)
+func usage(name, format string, args ...any) error {
+	return ps.Failf(1, "%s\nTry '%s --help' for more information.", fmt.Sprintf(format, args...), name)
 }
 
 // quoted is how GNU's messages show a value.
@@ -154,11 +154,8 @@ func choose(name, option, value string, choices ...string) (string, error) {
 	if len(found) == 1 {
 		return found[0], nil
 	}
-	valid := ""
-	for _, choice := range choices {
-		valid += "\n  - " + quoted(choice)
-	}
-	return "", usage(name, 1, "invalid argument %s for %s\nValid arguments are:%s", quoted(value), quoted(option), valid)
+	valid := "\n  - ‘" + strings.Join(choices, "’\n  - ‘") + "’"
+	return "", usage(name, "invalid argument %s for %s\nValid arguments are:%s", quoted(value), quoted(option), valid)
 }
 
 // lineEnd is what ends a line, with or without -z.
@@ -175,4 +172,15 @@ func or[T any](option *T, fallback T) T {
 		return fallback
 	}
 	return *option
+}
+
+// chosen returns the letters whose flags are set.
+func chosen(letters string, flags ...bool) string {
+	var kept []byte
+	for i, on := range flags {
+		if on {
+			kept = append(kept, letters[i])
+		}
+	}
+	return string(kept)
 }

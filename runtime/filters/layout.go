@@ -58,7 +58,7 @@ func Nl(o NlOptions) (ps.Code, error) {
 		"rz": "{0:" + strings.Repeat("0", int(width)) + ";-" + strings.Repeat("0", max(int(width)-1, 1)) + "}",
 	}[or(o.Format, "rn")]
 	if !known {
-		return "", usage("nl", 1, "invalid line numbering format: %s", quoted(*o.Format))
+		return "", usage("nl", "invalid line numbering format: %s", quoted(*o.Format))
 	}
 	separator, section := or(o.Separator, "\t"), or(o.Delimiter, `\:`)
 	if len(section) == 1 {
@@ -82,7 +82,7 @@ func (o NlOptions) styles() (ps.Code, error) {
 			}
 			pattern = "(?:" + translated.Source + ")"
 		} else if !known {
-			return "", usage("nl", 1, "invalid %s numbering style: %s", []string{"footer", "body", "header"}[i], quoted(style))
+			return "", usage("nl", "invalid %s numbering style: %s", []string{"footer", "body", "header"}[i], quoted(style))
 		}
 		patterns = append(patterns, ps.String(pattern))
 	}

@@ -27,7 +27,7 @@ func Shuf(words []ps.Word, echo bool, numbers *string, counts []string) (ps.Code
 		return args.code(), nil
 	}
 	if echo {
-		return "", usage("shuf", 1, "cannot combine -e and -i options")
+		return "", usage("shuf", "cannot combine -e and -i options")
 	}
 	low, high, _ := strings.Cut(*numbers, "-")
 	first, errFirst := strconv.ParseUint(low, 10, 62)

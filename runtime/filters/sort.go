@@ -96,12 +96,7 @@ func sortSeparator(option *string) (string, error) {
 
 // keys parses the keys. One with no ordering letters of its own takes the global ones.
 func (o SortOptions) keys() ([]sortKey, error) {
-	global := ""
-	for i, on := range []bool{o.Dictionary, o.Fold, o.General, o.Human, o.Printable, o.Month, o.Numeric, o.Random, o.Reverse, o.Version} {
-		if on {
-			global += orderLetters[i : i+1]
-		}
-	}
+	global := chosen(orderLetters, o.Dictionary, o.Fold, o.General, o.Human, o.Printable, o.Month, o.Numeric, o.Random, o.Reverse, o.Version)
 	if o.Kind != nil {
 		kind, err := choose("sort", "--sort", *o.Kind, "general-numeric", "human-numeric", "month", "numeric", "random", "version")
 		if err != nil {

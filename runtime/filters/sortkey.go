@@ -2,6 +2,7 @@ package filters
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pips/rules/ps"
@@ -28,8 +29,9 @@ func parseSortKey(spec string) (sortKey, error) {
 	invalid := func(why string) error {
 		return ps.Failf(2, "%s: invalid field specification %s", why, quoted(spec))
 	}
-	rest, ok := spec, false
+	rest := spec
 	for i, at := range []*position{&key.start, &key.end} {
+		var ok bool
 		if at.field, rest, ok = leadingCount(strings.TrimLeft(rest, " +")); !ok {
 			return key, ps.Failf(2, "invalid number %s: invalid count at start of %s", []string{"at field start", "after ','"}[i], quoted(rest))
 		}
@@ -120,35 +122,36 @@ func (k *sortKey) code(separator string) ps.Code {
 		pending.add(`[^ -~]+`, "")
 	}
 	source := ps.Code("$lines")
-	edited := func(more steps) ps.Code {
-		if all := append(pending[:len(pending):len(pending)], more...); len(all) > 0 {
-			return "(Edit-Keys " + source + " " + all.code() + ")"
-		}
-		return source
-	}
 	if strings.ContainsAny(k.letters, "fgM") {
-		source, pending = "(ConvertTo-UpperKeys "+edited(nil)+")", nil
+		source, pending = "(ConvertTo-UpperKeys "+edited(source, pending)+")", nil
 	}
 	var body ps.Code
 	switch {
 	case k.has('n'):
-		body = "ConvertTo-NumberKeys " + edited(decimalSteps())
+		body = "ConvertTo-NumberKeys " + edited(source, pending, decimalSteps())
 	case k.has('h'):
-		body = "$fields = " + edited(nil) + "; "
-		source, pending = "$fields", nil
-		body += "ConvertTo-NumberKeys " + edited(unitSteps()) + "; ConvertTo-NumberKeys " + edited(decimalSteps())
+		body = "$fields = " + edited(source, pending) + "; ConvertTo-NumberKeys " + edited("$fields", unitSteps()) +
+			"; ConvertTo-NumberKeys " + edited("$fields", decimalSteps())
 	case k.has('g'):
-		body = "ConvertTo-GeneralKeys " + edited(generalSteps())
+		body = "ConvertTo-GeneralKeys " + edited(source, pending, generalSteps())
 	case k.has('M'):
-		body = ", " + edited(monthSteps())
+		body = ", " + edited(source, pending, monthSteps())
 	case k.has('R'):
-		body = "ConvertTo-RandomKeys " + edited(nil)
+		body = "ConvertTo-RandomKeys " + edited(source, pending)
 	case k.has('V'):
-		body = "ConvertTo-VersionKeys " + edited(nil)
+		body = "ConvertTo-VersionKeys " + edited(source, pending)
 	default:
-		body = ", " + edited(nil)
+		body = ", " + edited(source, pending)
 	}
 	return "{ " + body + " }"
+}
+
+// edited returns an expression for the keys in source after the steps.
+func edited(source ps.Code, lists ...steps) ps.Code {
+	if all := slices.Concat(lists...); len(all) > 0 {
+		return "(Edit-Keys " + source + " " + all.code() + ")"
+	}
+	return source
 }
 
 func decimalSteps() (s steps) {

@@ -42,7 +42,7 @@ func (o SplitOptions) cutter() (ps.Code, int64, error) {
 	end := strings.Replace(or(o.Separator, "\n"), `\0`, "\x00", 1)
 	switch {
 	case ways > 1:
-		return "", 0, usage("split", 1, "cannot split in more than one way")
+		return "", 0, usage("split", "cannot split in more than one way")
 	case end == "":
 		return "", 0, ps.Failf(1, "empty record separator")
 	case len(end) > 1:
@@ -98,10 +98,10 @@ func (o SplitOptions) names(chunks int64) (ps.Code, error) {
 	}
 	start, err := strconv.ParseUint("0"+first, len(digits), 62)
 	if err != nil {
-		return "", usage("split", 1, "%s: invalid start value for numerical suffix", quoted(first))
+		return "", usage("split", "%s: invalid start value for numerical suffix", quoted(first))
 	}
 	if strings.Contains(or(o.Suffix, ""), "/") {
-		return "", usage("split", 1, "invalid suffix %s, contains directory separator", quoted(*o.Suffix))
+		return "", usage("split", "invalid suffix %s, contains directory separator", quoted(*o.Suffix))
 	}
 	length, err := bounded(o.Length, 0, 0, "invalid suffix length")
 	if err != nil {
@@ -117,7 +117,7 @@ func (o SplitOptions) names(chunks int64) (ps.Code, error) {
 	widens := length == 0 && first == "" && chunks == 0
 	length = min(cmp.Or(length, max(needed, 2)), 4096)
 	if float64(start) >= math.Pow(float64(len(digits)), float64(length)) {
-		return "", usage("split", 1, "numerical suffix start value is too large for the suffix length")
+		return "", usage("split", "numerical suffix start value is too large for the suffix length")
 	}
 	return "@{ " + ps.Join([]ps.Code{
 		"Prefix = " + ps.Bytes(or(o.Prefix, "x")), "Suffix = " + ps.Bytes(or(o.Suffix, "")), "Digits = " + ps.String(digits),

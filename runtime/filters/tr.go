@@ -45,14 +45,12 @@ func Tr(o TrOptions) (ps.Code, error) {
 	if len(edits) > 0 {
 		args.add("Steps", edits.code())
 	}
-	var warnings string
+	var warnings []string
 	for _, set := range sets {
-		for _, warning := range set.warnings {
-			warnings += "tr: warning: " + warning + "\n"
-		}
+		warnings = append(warnings, set.warnings...)
 	}
-	if warnings != "" {
-		args.add("Warning", ps.Bytes(warnings))
+	if len(warnings) > 0 {
+		args.add("Warnings", ps.ByteWords(ps.Literals(warnings)))
 	}
 	return args.code(), nil
 }
@@ -69,13 +67,13 @@ func (o TrOptions) checkCount() error {
 	}
 	switch n := len(o.Sets); {
 	case n == 0:
-		return usage("tr", 1, "missing operand")
+		return usage("tr", "missing operand")
 	case n < least:
-		return usage("tr", 1, "missing operand after %s%s", quoted(o.Sets[0]), why)
+		return usage("tr", "missing operand after %s%s", quoted(o.Sets[0]), why)
 	case n > most && n == 2:
-		return usage("tr", 1, "extra operand %s\nOnly one string may be given when deleting without squeezing repeats.", quoted(o.Sets[1]))
+		return usage("tr", "extra operand %s\nOnly one string may be given when deleting without squeezing repeats.", quoted(o.Sets[1]))
 	case n > most:
-		return usage("tr", 1, "extra operand %s", quoted(o.Sets[most]))
+		return usage("tr", "extra operand %s", quoted(o.Sets[most]))
 	}
 	return nil
 }

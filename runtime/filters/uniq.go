@@ -23,7 +23,7 @@ func Uniq(o UniqOptions) (ps.Code, error) {
 			return "", err
 		}
 		if o.Count {
-			return "", usage("uniq", 1, "printing all duplicated lines and repeat counts is meaningless")
+			return "", usage("uniq", "printing all duplicated lines and repeat counts is meaningless")
 		}
 		args.add("All", ps.String(method))
 	}

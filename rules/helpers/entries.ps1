@@ -49,3 +49,11 @@ function Get-Children([string]$native) {
     }
     , $children
 }
+
+# Returns a table of the pipes, sockets and devices in a folder, which .NET takes for empty files: name -> find's letter.
+function Get-Specials([string]$native) {
+    $specials = [hashtable]::new()
+    if ($OnWindows) { return $specials }
+    foreach ($special in Invoke-Service 'disk.Specials' @(ConvertTo-Bytes $native)) { $specials[(ConvertTo-Text $special.Substring(1))] = $special.Substring(0, 1) }
+    $specials
+}

@@ -30,19 +30,62 @@ func Link(args []string) ([]string, error) { return outcome(link(args[0], args[1
 // Rename renames args[0] to args[1], replacing a file or an empty folder. It never copies.
 func Rename(args []string) ([]string, error) { return outcome(rename(args[0], args[1])), nil }
 
+// Mkdir makes the folder args[0], which must not exist, with the octal mode args[1].
+func Mkdir(args []string) ([]string, error) {
+	bits, err := strconv.ParseUint(args[1], 8, 9)
+	if err != nil {
+		return nil, err
+	}
+	return outcome(os.Mkdir(args[0], fs.FileMode(bits))), nil
+}
+
+// Create makes the empty file args[0], which must not exist, for its owner alone.
+func Create(args []string) ([]string, error) {
+	file, err := os.OpenFile(args[0], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		err = file.Close()
+	}
+	return outcome(err), nil
+}
+
+// ShellName returns only the path args[0] as the shell spells it.
+func ShellName(args []string) ([]string, error) { return []string{paths.Shell(args[0])}, nil }
+
 // Access checks the path args[1] as the operator args[0] of test does: e, r, w, x, O or G.
 func Access(args []string) ([]string, error) { return outcome(access(args[0], args[1])), nil }
 
 // Umask returns only the file mode creation mask, in decimal.
 func Umask([]string) ([]string, error) { return []string{strconv.Itoa(umask())}, nil }
 
-// Chmod gives the path args[1] the permission bits args[0], in decimal.
+// Chmod applies the mode args[0] to the path args[1]. It also returns the old and the new bits, in decimal.
 func Chmod(args []string) ([]string, error) {
-	bits, err := strconv.ParseUint(args[0], 10, 12)
-	if err != nil {
-		return nil, err
+	mode, ok := ParseMode(args[0])
+	if !ok {
+		return nil, fmt.Errorf("invalid mode: %q", args[0])
 	}
-	return outcome(chmod(args[1], uint32(bits))), nil
+	s, err := stat(args[1], true)
+	bits := mode.Apply(s.mode, s.kind == fs.ModeDir, uint32(umask()))
+	if err == nil {
+		err = chmod(args[1], bits)
+	}
+	return append(outcome(err), decimal(s.mode), decimal(bits)), nil
+}
+
+// Specials returns only the pipes, sockets and devices in the folder args[0]: find's letter, then the name.
+func Specials(args []string) ([]string, error) {
+	folder, err := os.Open(args[0])
+	if err != nil {
+		return nil, nil // the caller lists the folder too, and reports why it cannot
+	}
+	defer func() { _ = folder.Close() }()
+	entries, _ := folder.ReadDir(-1)
+	var specials []string
+	for _, entry := range entries {
+		if letter := typeLetter(entry.Type()); !strings.Contains("fdl", letter) {
+			specials = append(specials, letter+entry.Name())
+		}
+	}
+	return specials, nil
 }
 
 // Chown gives the path args[2], which is not followed, the owner args[0] and the group args[1].

@@ -145,5 +145,8 @@ func accountID(kind, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if kind == "login-group" {
+		return u.Gid, nil
+	}
 	return u.Uid, nil
 }

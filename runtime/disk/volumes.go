@@ -22,7 +22,7 @@ func Space(args []string) ([]string, error) {
 	return append(outcome(err), decimal(u.size), decimal(u.free), decimal(u.available), decimal(u.inodes), decimal(u.freeInodes)), nil
 }
 
-// AccountID returns only the number of the "user" or "group" (args[0]) named args[1], or an empty text.
+// AccountID returns only the number of the "user", "group" or "login-group" (args[0]) named args[1], or an empty text.
 func AccountID(args []string) ([]string, error) {
 	id, _ := accountID(args[0], args[1]) // an unknown name is an answer, not a fault
 	return []string{id}, nil

@@ -1,0 +1,66 @@
+# chmod, chown and chgrp. Inside a folder they follow no link.
+
+# Runs $change with the name and native path of each operand and, with $recursive, of all that lies under it.
+function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]$follow, [bool]$links, [scriptblock]$change) {
+    foreach ($name in $names) {
+        $entry = Get-Entry (Resolve-Operand $name) -Follow:$follow
+        if (-not $entry -and $quiet) { $sh.Status = 1 }
+        elseif (-not $entry) { Write-FileFailure 'cannot access' $name }
+        elseif ($recursive -and $entry -is [IO.DirectoryInfo] -and $null -eq $entry.Parent) { Write-Failure "it is dangerous to operate recursively on $(Format-Name $name)" }
+        else { Invoke-OnTree $entry $name }
+    }
+}
+
+function Invoke-OnTree([IO.FileSystemInfo]$entry, [string]$name) {
+    $link = Test-Link $entry
+    if ($links -or -not $link) { & $change $name $entry.FullName }
+    if (-not $recursive -or $link -or $entry -isnot [IO.DirectoryInfo]) { return }
+    try { $children = $entry.GetFileSystemInfos() }
+    catch { Write-Failure "cannot read directory $(Format-Name $name): $(Get-Reason $_)"; return }
+    foreach ($child in $children) { Invoke-OnTree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) }
+}
+
+# $Report is all or changes.
+function Set-FileModes([string[]]$Names, [string]$Mode, [string]$Reference, [string]$Report, [switch]$Recursive, [switch]$Quiet) {
+    if ($Reference) {
+        $model = Get-Status @(Resolve-Operand $Reference) -Follow
+        if ($model.Reason) { Write-Failure "failed to get attributes of $(Format-Name $Reference): $($model.Reason)"; return }
+        $Mode = '=' + [Convert]::ToString($model.Mode, 8)
+    }
+    Invoke-OnFiles $Names $Recursive $Quiet $true $false {
+        param([string]$name, [string]$native)
+        $reason, $old, $new = Invoke-Service 'disk.Chmod' @($Mode, (ConvertTo-Bytes $native))
+        if ($reason -and $Quiet) { $sh.Status = 1 }
+        elseif ($reason) { Write-Failure "changing permissions of $(Format-Name $name): $reason" }
+        elseif ($Report -eq 'all' -or ($Report -and $old -ne $new)) {
+            $before, $after = foreach ($bits in $old, $new) { [Convert]::ToString([int]$bits, 8).PadLeft(4, '0') + " ($((Format-Mode 'f' $bits).Substring(1)))" }
+            Write-Out "mode of $(Format-Name $name) $(if ($old -eq $new) { 'retained as' } else { "changed from $before to" }) $after`n"
+        }
+    }
+}
+
+# $Owner is user, user:group or :group.
+function Set-FileOwners([string[]]$Names, [string]$Owner, [string]$Reference, [string]$Report, [switch]$Group, [switch]$Recursive, [switch]$Quiet, [switch]$Links) {
+    $user, $team = if ($Group) { '', $Owner } else { $Owner.Split([char[]]':', 2) }
+    if ($Reference) {
+        $model = Get-Status @(Resolve-Operand $Reference) -Follow
+        if ($model.Reason) { Write-Failure "failed to get attributes of $(Format-Name $Reference): $($model.Reason)"; return }
+        $user, $team = $(if (-not $Group) { Format-Account $model.User $model.Uid }), (Format-Account $model.Group $model.Gid)
+    }
+    $uid = if ($user) { Get-AccountId 'user' $user } else { -1 }
+    $gid = if ($team) { Get-AccountId 'group' $team } elseif ($user -and $null -ne $team) { Get-AccountId 'login-group' $user } else { -1 }
+    if ($null -eq $uid -or $null -eq $gid) { Write-Failure "invalid $(if ($null -eq $uid) { 'user' } else { 'group' }): $(Format-Curly $Owner)"; return }
+    Invoke-OnFiles $Names $Recursive $Quiet (-not $Links -and -not $Recursive) $true {
+        param([string]$name, [string]$native)
+        $old = if ($Report) { Get-Status @($native) }
+        $what = if ($user) { 'ownership' } else { 'group' }
+        if (-not (Invoke-Call 'disk.Chown' @($uid, $gid, $native))) {
+            if ($Quiet) { $sh.Status = 1 } else { Write-FileFailure "changing $what of" $name }
+        } elseif ($Report) {
+            $before = @(if ($user) { Format-Account $old.User $old.Uid }; if ($team) { Format-Account $old.Group $old.Gid }) -join ':'
+            $after = @(if ($user) { $user }; if ($team) { $team }) -join ':'
+            if (($user -and $uid -ne $old.Uid) -or ($team -and $gid -ne $old.Gid)) { Write-Out "changed $what of $(Format-Name $name) from $before to $after`n" }
+            elseif ($Report -eq 'all') { Write-Out "$what of $(Format-Name $name) retained as $after`n" }
+        }
+    }
+}

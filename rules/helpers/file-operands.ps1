@@ -1,0 +1,48 @@
+# What the utilities that work on whole files share.
+
+# Reports "WHAT 'name': reason", with the reason of the last failure.
+function Write-FileFailure([string]$what, [string]$name, [int]$status = 1) {
+    Write-Failure "$what $(Format-Name $name): $($sh.Reason)" $status
+}
+
+# Quotes a name as find and mkdir do.
+function Format-Curly([string]$name) {
+    $escaped = $name.Replace('\', '\\').Replace("`n", '\n').Replace("`t", '\t').Replace("`r", '\r')
+    while ($escaped -cmatch '[\x00-\x1f\x7f]') { $escaped = $escaped.Replace($Matches[0], '\' + [Convert]::ToString([int]$Matches[0][0], 8).PadLeft(3, '0')) }
+    (ConvertTo-Bytes ([char]0x2018)) + $escaped + (ConvertTo-Bytes ([char]0x2019))
+}
+
+# Returns the last part of a name, without the slashes that end it.
+function Get-LastPart([string]$name) {
+    $separators = if ($OnWindows) { '/\'.ToCharArray() } else { '/'.ToCharArray() }
+    $trimmed = $name.TrimEnd($separators)
+    if ($trimmed.Length -eq 0 -and $name.Length) { return '/' }
+    $trimmed.Substring($trimmed.LastIndexOfAny($separators) + 1)
+}
+
+# Returns all of a name but its last part, as dirname does.
+function Get-FolderPart([string]$name) {
+    $pattern = if ($OnWindows) { '(?s)^(.*[^/\\]|(?=[/\\]))[/\\]+[^/\\]+[/\\]*\z|^[/\\]+\z' } else { '(?s)^(.*[^/]|(?=/))/+[^/]+/*\z|^/+\z' }
+    if ($name -cnotmatch $pattern) { '.' } elseif ($Matches[1]) { $Matches[1] } else { '/' }
+}
+
+function Join-Name([string]$folder, [string]$name) {
+    if ($folder[-1] -eq [char]'/') { $folder + $name } else { "$folder/$name" }
+}
+
+# Makes a system call whose reply is only its failure. Returns whether it worked, or sets $sh.Reason.
+function Invoke-Call([string]$service, [string[]]$texts) {
+    $reason = @(Invoke-Service $service (ConvertTo-Bytes ($texts -join "`0")).Split([char]0))[0]
+    if ($reason) { $sh.Reason = $reason }
+    -not $reason
+}
+
+# Asks on standard error, and reads the answer from standard input.
+function Read-Consent([string]$question) {
+    Write-Err "$($sh.Name): $question "
+    $in = Open-Input '-'
+    if ($null -eq $in) { return $false }
+    $answer = Read-Line $in
+    Close-Input $in
+    [string]$answer -cmatch '^[yY]'
+}

@@ -1,0 +1,112 @@
+# rm, rmdir and unlink. None of them follows a link.
+
+# $Ask is force, always, once or never.
+function Remove-Files([string[]]$Names, [string]$Ask, [switch]$Recursive, [switch]$Folders, [switch]$Verbose) {
+    if ($Ask -eq 'once' -and ($Recursive -or $Names.Length -gt 3)) {
+        $what = "$($Names.Length) argument$(if ($Names.Length -gt 1) { 's' })$(if ($Recursive) { ' recursively' })"
+        if (-not (Read-Consent "remove ${what}?")) { return }
+    }
+    $guarded = -not $Ask -and (Test-Terminal 0)
+    foreach ($name in $Names) {
+        $native = Resolve-Operand $name
+        $entry = Get-Entry $native
+        if (-not $entry) {
+            if ($Ask -ne 'force' -or $sh.Reason -notmatch '^No such|^Not a dir') { Write-FileFailure 'cannot remove' $name }
+        } elseif ($entry -isnot [IO.DirectoryInfo] -or (Test-Link $entry) -or (Test-Removable $name $native $entry)) {
+            $null = Remove-Tree $entry $name $Ask $guarded $Verbose
+        }
+    }
+}
+
+# Says whether rm may start on a folder, and reports why not.
+function Test-Removable([string]$name, [string]$native, [IO.DirectoryInfo]$folder) {
+    if (-not $Recursive -and (-not $Folders -or $folder.GetFileSystemInfos().Length)) {
+        $sh.Reason = if ($Folders) { 'Directory not empty' } else { 'Is a directory' }
+        Write-FileFailure 'cannot remove' $name
+    } elseif ((Get-LastPart $name) -cmatch '^\.\.?\z') {
+        Write-Failure "refusing to remove '.' or '..' directory: skipping $(Format-Name $name)"
+    } elseif ($null -eq $folder.Parent) {
+        Write-Failure "it is dangerous to operate recursively on $(Format-Name $name)"
+    } elseif (Test-SlashedLink $native) {
+        Stop-Refused "rm would empty the folder behind the link $(Format-Name $name): drop the last slash, or name that folder"
+    } else { return $true }
+    $false
+}
+
+function Test-SlashedLink([string]$native) {
+    if ($native[-1] -ne [IO.Path]::DirectorySeparatorChar) { return $false }
+    $entry = Get-Entry $native.TrimEnd($native[-1])
+    $entry -and (Test-Link $entry)
+}
+
+# Removes an entry and all that it holds, and says whether it is gone. $guarded asks before a read-only file.
+function Remove-Tree([IO.FileSystemInfo]$entry, [string]$name, [string]$ask, [bool]$guarded, [bool]$verbose) {
+    $folder = $entry -is [IO.DirectoryInfo] -and -not (Test-Link $entry)
+    if ($folder) {
+        if (-not $verbose -and -not $guarded -and $ask -ne 'always') {
+            # This takes links as links. Where it fails, the walk below does the rest and names the causes.
+            try { $entry.Delete($true); return $true } catch { $sh.Reason = Get-Reason $_ }
+        }
+        try { $children = $entry.GetFileSystemInfos() } catch { $children = @() }
+        if ($children.Length -and $ask -eq 'always' -and -not (Read-Consent "descend into directory $(Format-Name $name)?")) { return $false }
+        $emptied = $true
+        foreach ($child in $children) {
+            if (-not (Remove-Tree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) $ask $guarded $verbose)) { $emptied = $false }
+        }
+        if (-not $emptied -and $ask -ne 'always') { return $false }
+    }
+    $protected = $guarded -and -not $folder -and ([int]$entry.Attributes -band 1025) -eq 1 -and -not (Invoke-Call 'disk.Access' @('w', $entry.FullName))
+    if ($protected -or $ask -eq 'always') {
+        $kind = Format-FileKind (Get-Status @($entry.FullName))
+        if (-not (Read-Consent "remove $(if ($protected) { 'write-protected ' })$kind $(Format-Name $name)?")) { return $false }
+    }
+    if (-not (Remove-Entry $entry)) { Write-FileFailure 'cannot remove' $name; return $false }
+    if ($verbose) { Write-Out "removed $(if ($folder) { 'directory ' })$(Format-Name $name)`n" }
+    $true
+}
+
+# Removes a file, a link or an empty folder, read-only or not. Says whether it worked, or sets $sh.Reason.
+function Remove-Entry([IO.FileSystemInfo]$entry) {
+    try {
+        if ($OnWindows -and ([int]$entry.Attributes -band 1)) { $entry.Attributes = [int]$entry.Attributes -bxor 1 }
+        if ($entry -is [IO.DirectoryInfo] -and ($OnWindows -or -not (Test-Link $entry))) { [IO.Directory]::Delete($entry.FullName) }
+        else { [IO.File]::Delete($entry.FullName) }
+        $true
+    } catch {
+        $sh.Reason = Get-Reason $_
+        if ($entry -is [IO.DirectoryInfo] -and (Get-Children $entry.FullName)) { $sh.Reason = 'Directory not empty' }
+        $false
+    }
+}
+
+function Remove-Folders([string[]]$Names, [switch]$Parents, [switch]$Lenient, [switch]$Verbose) {
+    foreach ($name in $Names) {
+        $what = 'failed to remove'
+        while ($true) {
+            if ($Verbose) { Write-Out "rmdir: removing directory, $(Format-Name $name)`n" }
+            if (-not (Remove-EmptyFolder $name)) {
+                if (-not $Lenient -or $sh.Reason -ne 'Directory not empty') { Write-FileFailure $what $name }
+                break
+            }
+            if (-not $Parents -or -not $name.TrimEnd('/').Contains('/')) { break }
+            $name, $what = (Get-FolderPart $name), 'failed to remove directory'
+        }
+    }
+}
+
+function Remove-EmptyFolder([string]$name) {
+    $native = Resolve-Operand $name
+    $entry = Get-Entry $native
+    if (-not $entry) { return $false }
+    $sh.Reason = if ($entry -isnot [IO.DirectoryInfo] -or (Test-Link $entry)) { 'Not a directory' }
+    elseif ((Get-LastPart $name).Equals('.')) { 'Invalid argument' }
+    elseif (Test-SlashedLink $native) { 'Symbolic link not followed' }
+    -not $sh.Reason -and (Remove-Entry $entry)
+}
+
+function Remove-Name([string]$Name) {
+    $entry = Get-Entry (Resolve-Operand $Name)
+    if ($entry -is [IO.DirectoryInfo] -and -not (Test-Link $entry)) { $sh.Reason = 'Is a directory' }
+    elseif ($entry -and (Remove-Entry $entry)) { return }
+    Write-FileFailure 'cannot unlink' $Name
+}

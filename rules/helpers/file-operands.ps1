@@ -7,9 +7,19 @@ function Write-FileFailure([string]$what, [string]$name, [int]$status = 1) {
 
 # Quotes a name as find and mkdir do.
 function Format-Curly([string]$name) {
-    $escaped = $name.Replace('\', '\\').Replace("`n", '\n').Replace("`t", '\t').Replace("`r", '\r')
-    while ($escaped -cmatch '[\x00-\x1f\x7f]') { $escaped = $escaped.Replace($Matches[0], '\' + [Convert]::ToString([int]$Matches[0][0], 8).PadLeft(3, '0')) }
-    (ConvertTo-Bytes ([char]0x2018)) + $escaped + (ConvertTo-Bytes ([char]0x2019))
+    (ConvertTo-Bytes ([char]0x2018)) + (Format-Escaped $name '[\x00-\x1f\x7f\\]') + (ConvertTo-Bytes ([char]0x2019))
+}
+
+# Writes the bytes that a pattern matches as C does.
+function Format-Escaped([string]$name, [string]$pattern) {
+    $parts = $name -csplit "($pattern)"
+    for ($i = 1; $i -lt $parts.Length; $i += 2) {
+        $code = [int]$parts[$i][0]
+        $parts[$i] = '\' + $(if ($code -ge 7 -and $code -le 13) { 'abtnvfr'[$code - 7] }
+            elseif ($code -ge 32 -and $code -lt 127) { $parts[$i] }
+            else { [Convert]::ToString($code, 8).PadLeft(3, '0') })
+    }
+    -join $parts
 }
 
 # Returns the last part of a name, without the slashes that end it.
@@ -39,7 +49,7 @@ function Invoke-Call([string]$service, [string[]]$texts) {
 
 # Asks on standard error, and reads the answer from standard input.
 function Read-Consent([string]$question) {
-    Write-Err "$($sh.Name): $question "
+    Write-Err "$(if ($sh.Name) { "$($sh.Name): " })$question "
     $in = Open-Input '-'
     if ($null -eq $in) { return $false }
     $answer = Read-Line $in

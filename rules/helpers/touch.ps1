@@ -8,7 +8,7 @@ function Set-FileTimes([string[]]$Names, [string]$Date, [string]$Reference, [str
         $accessed, $modified = [string]$model.Accessed, [string]$model.Modified
     }
     if ($Date) {
-        $accessed = $modified = ConvertFrom-FileDate $Date
+        $accessed, $modified = (ConvertFrom-FileDate $Date $accessed), (ConvertFrom-FileDate $Date $modified)
         if (-not $modified) { Write-Failure "invalid date format $(Format-Curly $Date)"; return }
     }
     if ($Which -and -not ($Which -match '^[au]')) { $accessed = '' }

@@ -106,14 +106,15 @@ func SetTimes(args []string) ([]string, error) {
 	var times [2]time.Time
 	for i, text := range args[1:3] {
 		var err error
-		if times[i], err = parseSeconds(text); err != nil {
+		if times[i], err = ParseSeconds(text); err != nil {
 			return nil, err
 		}
 	}
 	return outcome(setTimes(args[3], times[0], times[1], args[0] == "1")), nil
 }
 
-func parseSeconds(text string) (time.Time, error) {
+// ParseSeconds reads decimal seconds since 1970, or "now". An empty text is the zero time.
+func ParseSeconds(text string) (time.Time, error) {
 	switch text {
 	case "":
 		return time.Time{}, nil
@@ -132,7 +133,8 @@ func parseSeconds(text string) (time.Time, error) {
 	return time.Unix(seconds, nanos), err
 }
 
-func formatSeconds(t time.Time) string {
+// FormatSeconds writes a time as decimal seconds since 1970, with nine places.
+func FormatSeconds(t time.Time) string {
 	seconds, nanos, sign := t.Unix(), t.Nanosecond(), ""
 	if seconds < 0 {
 		seconds, sign = -seconds, "-"
@@ -177,7 +179,7 @@ func Stat(args []string) ([]string, error) {
 		records[i] = strings.Join([]string{
 			"", typeLetter(s.kind), decimal(s.mode), decimal(s.links), decimal(s.size), decimal(s.blocks),
 			decimal(s.device), decimal(s.inode), decimal(s.uid), decimal(s.gid), s.user, s.group,
-			formatSeconds(s.accessed), formatSeconds(s.modified), formatSeconds(s.changed), formatSeconds(s.born),
+			FormatSeconds(s.accessed), FormatSeconds(s.modified), FormatSeconds(s.changed), FormatSeconds(s.born),
 			decimal(s.major), decimal(s.minor), decimal(s.blockSize), target,
 		}, "\x00")
 	}

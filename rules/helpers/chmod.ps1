@@ -12,9 +12,9 @@ function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]
 }
 
 function Invoke-OnTree([IO.FileSystemInfo]$entry, [string]$name) {
-    $link = Test-Link $entry
-    if ($links -or -not $link) { & $change $name $entry.FullName }
-    if (-not $recursive -or $link -or $entry -isnot [IO.DirectoryInfo]) { return }
+    $isLink = Test-Link $entry
+    if ($links -or -not $isLink) { & $change $name $entry.FullName }
+    if (-not $recursive -or $isLink -or $entry -isnot [IO.DirectoryInfo]) { return }
     try { $children = $entry.GetFileSystemInfos() }
     catch { Write-Failure "cannot read directory $(Format-Name $name): $(Get-Reason $_)"; return }
     foreach ($child in $children) { Invoke-OnTree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) }

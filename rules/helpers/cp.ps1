@@ -1,13 +1,13 @@
-# $Follow is always, never or operands. $Keep holds mode, ownership, timestamps and links. $Link is hard or symbolic.
+# $Follow is always, never or operands. $Keep holds mode, ownership, timestamps and links. $LinkKind is hard or symbolic.
 function Copy-Files(
-    [string[]]$Names, [string]$Folder, [string]$Follow, [string]$Keep, [string]$Link, [string]$Ask, [string]$Backup, [string]$Suffix = '~',
-    [switch]$Exact, [switch]$Recursive, [switch]$Force, [switch]$Unlink, [switch]$Update, [switch]$Parents, [switch]$Verbose
+    [string[]]$Names, [string]$Folder, [string]$Follow, [string]$Keep, [string]$LinkKind, [string]$Ask, [string]$Backup, [string]$Suffix = '~',
+    [switch]$NoFolder, [switch]$Recursive, [switch]$Force, [switch]$Unlink, [switch]$Update, [switch]$Parents, [switch]$Verbose
 ) {
     $how = @{
-        Follow = $Follow; Keep = $Keep; Link = $Link; Ask = $Ask; Backup = $Backup; Suffix = $Suffix; Recursive = $Recursive; Force = $Force
+        Follow = $Follow; Keep = $Keep; Link = $LinkKind; Ask = $Ask; Backup = $Backup; Suffix = $Suffix; Recursive = $Recursive; Force = $Force
         Unlink = $Unlink; Update = $Update; Verbose = $Verbose; Verb = 'copied'; Made = @{}; Copies = @{}; Open = @{}
     }
-    $pairs = @(Get-Destinations $Names $Folder $Exact -Parents:$Parents)
+    $pairs = @(Get-Destinations $Names $Folder $NoFolder -Parents:$Parents)
     $seen = [hashtable]::new()
     foreach ($pair in $pairs) {
         $from, $to = $pair

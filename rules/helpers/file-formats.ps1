@@ -36,3 +36,11 @@ function Format-Size([decimal]$bytes, [long]$unit, [string]$suffix) {
     $tenths = [long][Math]::Ceiling($bytes * 10)
     if ($tenths -lt 100) { ([string]$tenths).Insert(1, '.') + $letter } else { [string][long][Math]::Ceiling($bytes) + $letter }
 }
+
+# Returns what ls puts after a name to show its type. $style is slash, file-type or classify.
+function Get-FileMark([hashtable]$item, [string]$style) {
+    if ($item.Type -eq 'd') { '/' }
+    elseif ($style -eq 'slash' -or -not $item.Type) { '' }
+    elseif ($item.Type -ne 'f') { @{ l = '@'; p = '|'; s = '=' }[$item.Type] }
+    elseif ($style -eq 'classify' -and ($item.Mode -band 73)) { '*' }
+}

@@ -9,10 +9,10 @@ function Test-File([string]$operator, [string]$name) {
     if ($OnWindows -and $name -cmatch '^/dev/(?:null|zero|u?random|tty)\z') { return 'eacrw'.Contains($operator) }
     $native = Resolve-Operand $name
     if ('eafdsLh'.Contains($operator)) {
-        $link = $operator -ceq 'L' -or $operator -ceq 'h'
-        $entry = Get-Entry $native -Follow:(-not $link)
+        $isLink = $operator -ceq 'L' -or $operator -ceq 'h'
+        $entry = Get-Entry $native -Follow:(-not $isLink)
         if (-not $entry) { return $false }
-        if ($link) { return Test-Link $entry }
+        if ($isLink) { return Test-Link $entry }
         $folder = $entry -is [IO.DirectoryInfo]
         if ($operator -ceq 'd') { return $folder }
         if ($operator -ceq 's') { return $folder -or $entry.Length -gt 0 }

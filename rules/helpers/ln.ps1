@@ -1,9 +1,9 @@
 function New-Links(
     [string[]]$Names, [string]$Folder, [string]$Ask, [string]$Backup, [string]$Suffix = '~',
-    [switch]$Symbolic, [switch]$Relative, [switch]$Exact, [switch]$NoFollow, [switch]$Logical, [switch]$Verbose
+    [switch]$Symbolic, [switch]$Relative, [switch]$NoFolder, [switch]$NoFollow, [switch]$Logical, [switch]$Verbose
 ) {
-    if ($Names.Length -eq 1 -and -not $Folder -and -not $Exact) { $Names += '.' }
-    foreach ($pair in @(Get-Destinations $Names $Folder $Exact -NoFollow:$NoFollow)) {
+    if ($Names.Length -eq 1 -and -not $Folder -and -not $NoFolder) { $Names += '.' }
+    foreach ($pair in @(Get-Destinations $Names $Folder $NoFolder -NoFollow:$NoFollow)) {
         $from, $to = $pair
         $native, $destination = (Resolve-Operand $from), (Resolve-Operand $to)
         $source = Get-Status @($native) -Follow:($Logical -or $Symbolic)

@@ -113,13 +113,6 @@ function Format-ListedName([string]$name) {
     else { $name }
 }
 
-function Get-ListedMark([hashtable]$item) {
-    if ($item.Type -eq 'd') { '/' }
-    elseif ($Marks -eq 'slash' -or -not $item.Type) { '' }
-    elseif ($item.Type -ne 'f') { @{ l = '@'; p = '|'; s = '=' }[$item.Type] }
-    elseif ($Marks -eq 'classify' -and ($item.Mode -band 73)) { '*' }
-}
-
 # Prints $items, in columns as wide as $measured needs.
 function Write-ListedItems([object[]]$items, [object[]]$measured) {
     $long = $Layout -eq 'long'
@@ -130,8 +123,8 @@ function Write-ListedItems([object[]]$items, [object[]]$measured) {
         if ($indent -and $cells[$i] -cnotmatch '^[''"]') { $cells[$i] = ' ' + $cells[$i] }
         if ($long -and $item.Type -eq 'l') {
             $cells[$i] += ' -> ' + (Format-ListedName $item.Target)
-            if ($Marks -and $Marks -ne 'slash') { $cells[$i] += Get-ListedMark (Get-Status @($item.Native) -Follow) }
-        } elseif ($Marks) { $cells[$i] += Get-ListedMark $item }
+            if ($Marks -and $Marks -ne 'slash') { $cells[$i] += Get-FileMark (Get-Status @($item.Native) -Follow) $Marks }
+        } elseif ($Marks) { $cells[$i] += Get-FileMark $item $Marks }
     }
     if ($long -or $Inodes -or $Blocks) { $cells = Add-ListedDetails $cells $items $measured }
     if ($long -or $Layout -eq 'single') { Write-Out (($cells -join "`n") + "`n") } else { Write-Columns $cells $Layout $Width }

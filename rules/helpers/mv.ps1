@@ -1,10 +1,10 @@
-function Move-Files([string[]]$Names, [string]$Folder, [string]$Ask, [string]$Backup, [string]$Suffix = '~', [switch]$Exact, [switch]$Update, [switch]$Verbose) {
+function Move-Files([string[]]$Names, [string]$Folder, [string]$Ask, [string]$Backup, [string]$Suffix = '~', [switch]$NoFolder, [switch]$Update, [switch]$Verbose) {
     $how = @{ Ask = $Ask; Backup = $Backup; Suffix = $Suffix; Update = $Update; Verbose = $Verbose; Verb = 'moved'; Made = @{} }
     if ($Names.Length -eq 2 -and -not $Folder -and (Test-CaseChange $Names[0] $Names[1])) {
         Rename-Entry $Names[0] $Names[1] $null $how
         return
     }
-    $pairs = @(Get-Destinations $Names $Folder $Exact)
+    $pairs = @(Get-Destinations $Names $Folder $NoFolder)
     foreach ($pair in $pairs) {
         $from, $to = $pair
         if ((Move-Entry $from $to $how) -and $pairs.Length -gt 1) { Register-Destination (Resolve-Operand $to) $how }

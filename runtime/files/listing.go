@@ -10,9 +10,9 @@ import (
 
 // ListOptions are the options of ls that need checking, or that imply others.
 type ListOptions struct {
-	Name, Show, Layout, Order, Time, Style, Marks, Quoting, Follow, Color string
-	Single, Numeric, NoOwner, OwnerOnly, FullTime, Raw, Self, Backups     bool
-	Ignored, Hidden                                                       []string
+	Name, Show, Layout, Order, Time, Style, Marks, Quoting, Follow, Color  string
+	Single, Numeric, NoOwner, OwnerOnly, FullTime, Unsorted, Self, Backups bool
+	Ignored, Hidden                                                        []string
 }
 
 // Listing returns the parameters of Write-Listing that those options come to.
@@ -88,7 +88,7 @@ func (o *ListOptions) imply() {
 	if o.Name == "la" {
 		o.Show = cmp.Or(o.Show, "almost")
 	}
-	if o.Raw {
+	if o.Unsorted {
 		o.Show, o.Order = "all", cmp.Or(o.Order, "none")
 	}
 	if o.FullTime {

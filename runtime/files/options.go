@@ -191,7 +191,8 @@ func Globs(patterns []string) string {
 }
 
 // Template returns the parameters for mktemp's template.
-func Template(template *string, suffix *string, placed bool) (ps.Code, error) {
+func Template(template, suffix *string, folder *ps.Word, placed bool) (ps.Code, error) {
+	placed = placed || folder != nil
 	text := "tmp.XXXXXXXXXX"
 	if template != nil {
 		text = *template
@@ -216,4 +217,19 @@ func Template(template *string, suffix *string, placed bool) (ps.Code, error) {
 		code += " -Placed"
 	}
 	return code, nil
+}
+
+// Excluded returns a .NET pattern for the paths that du --exclude leaves out: the pattern may start after any slash.
+func Excluded(patterns []string) string { return `(?:^|/)` + Globs(patterns) }
+
+// Alternatives returns a .NET pattern for the names that tree's patterns match, in which | separates choices.
+func Alternatives(patterns []string, ignoreCase bool) string {
+	choices := strings.Split(strings.Join(patterns, "|"), "|")
+	for i, choice := range choices {
+		choices[i] = strings.TrimSuffix(choice, "/")
+	}
+	if ignoreCase {
+		return "(?i)^" + Globs(choices)
+	}
+	return "^" + Globs(choices)
 }

@@ -1,0 +1,17 @@
+# The commands that find and xargs run.
+
+# Returns how many bytes the words of one command may take, a separator after each included.
+function Get-CommandLimit { if ($OnWindows) { 24000 } else { 131072 } }
+
+# Runs a command and returns its status. The utility's own status is kept.
+function Invoke-Child([string[]]$words, [string]$folder, [switch]$NoInput) {
+    $status, $utility = $sh.Status, $sh.Name
+    $descriptors = $sh.Fd
+    if ($NoInput) {
+        $descriptors = $descriptors.Clone()
+        $descriptors[0] = Open-Redirect '/dev/null' 'read'
+    }
+    Invoke-External $words -Fd $descriptors -Cwd $folder
+    $sh.Status
+    $sh.Status, $sh.Name = $status, $utility
+}

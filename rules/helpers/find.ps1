@@ -1,14 +1,14 @@
 # The walk of find. runtime/find compiles the expression to a block that loops over one folder's entries,
-# in the order of the file system, and calls Search-Folder to go down. $find is the state of the search.
+# in the order of the file system, and calls Enter-FindFolder to go down. $find is the state of the search.
 
-function New-Search([string]$follow, [bool]$oneDevice) {
+function New-Find([string]$follow, [bool]$oneDevice) {
     @{
         Follow = $follow; OneDevice = $oneDevice; Found = [Text.StringBuilder]::new(); Began = [DateTime]::UtcNow
         Open = [hashtable]::new(); Outputs = [hashtable]::new(); Batches = @(); Volumes = @{}
     }
 }
 
-function Search-Files([string[]]$starts, [scriptblock]$visit) {
+function Invoke-Find([string[]]$starts, [scriptblock]$visit) {
     $find.Visit = $visit
     try {
         :search foreach ($start in $starts) {
@@ -24,7 +24,7 @@ function Search-Files([string[]]$starts, [scriptblock]$visit) {
     }
 }
 
-function Search-Folder($folder, $path, $depth) {
+function Enter-FindFolder($folder, $path, $depth) {
     $search = $find
     if ($search.Found.Length -gt 16KB) { Write-Found }
     if ($search.OneDevice) {
@@ -40,7 +40,7 @@ function Search-Folder($folder, $path, $depth) {
     if ($search.Follow) { $search.Open.Remove($folder.FullName) }
 }
 
-function Stop-Search { break search }
+function Stop-Find { break search }
 
 function Write-Found {
     if (-not $find.Found.Length) { return }

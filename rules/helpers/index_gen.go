@@ -4,7 +4,7 @@ package helpers
 
 import _ "embed"
 
-const setBytes = 7
+const setBytes = 10
 
 //go:embed regex.ps1
 var sourceRegex string
@@ -21,6 +21,27 @@ var sourceCat string
 //go:embed cat-marks.ps1
 var sourceCatMarks string
 
+//go:embed child-commands.ps1
+var sourceChildCommands string
+
+//go:embed real-paths.ps1
+var sourceRealPaths string
+
+//go:embed entries.ps1
+var sourceEntries string
+
+//go:embed file-formats.ps1
+var sourceFileFormats string
+
+//go:embed file-operands.ps1
+var sourceFileOperands string
+
+//go:embed file-status.ps1
+var sourceFileStatus string
+
+//go:embed chmod.ps1
+var sourceChmod string
+
 //go:embed head.ps1
 var sourceHead string
 
@@ -36,29 +57,44 @@ var sourceColumn string
 //go:embed comm.ps1
 var sourceComm string
 
+//go:embed destinations.ps1
+var sourceDestinations string
+
+//go:embed names.ps1
+var sourceNames string
+
+//go:embed rm.ps1
+var sourceRm string
+
+//go:embed ln.ps1
+var sourceLn string
+
+//go:embed mkdir.ps1
+var sourceMkdir string
+
+//go:embed cp.ps1
+var sourceCp string
+
 //go:embed date-zone.ps1
 var sourceDateZone string
 
 //go:embed date.ps1
 var sourceDate string
 
+//go:embed mounts.ps1
+var sourceMounts string
+
+//go:embed df.ps1
+var sourceDf string
+
 //go:embed diff-search.ps1
 var sourceDiffSearch string
-
-//go:embed real-paths.ps1
-var sourceRealPaths string
-
-//go:embed entries.ps1
-var sourceEntries string
 
 //go:embed text-edit.ps1
 var sourceTextEdit string
 
 //go:embed diff.ps1
 var sourceDiff string
-
-//go:embed file-status.ps1
-var sourceFileStatus string
 
 //go:embed diff-context.ps1
 var sourceDiffContext string
@@ -75,11 +111,32 @@ var sourceDigests string
 //go:embed digests-check.ps1
 var sourceDigestsCheck string
 
+//go:embed du.ps1
+var sourceDu string
+
 //go:embed expr.ps1
 var sourceExpr string
 
 //go:embed file-tests.ps1
 var sourceFileTests string
+
+//go:embed file-times.ps1
+var sourceFileTimes string
+
+//go:embed file.ps1
+var sourceFile string
+
+//go:embed find.ps1
+var sourceFind string
+
+//go:embed find-actions.ps1
+var sourceFindActions string
+
+//go:embed find-commands.ps1
+var sourceFindCommands string
+
+//go:embed find-tests.ps1
+var sourceFindTests string
 
 //go:embed fold.ps1
 var sourceFold string
@@ -95,6 +152,21 @@ var sourceGrepTree string
 
 //go:embed join.ps1
 var sourceJoin string
+
+//go:embed ls-columns.ps1
+var sourceLsColumns string
+
+//go:embed sort-order.ps1
+var sourceSortOrder string
+
+//go:embed sort-kinds.ps1
+var sourceSortKinds string
+
+//go:embed ls.ps1
+var sourceLs string
+
+//go:embed mv.ps1
+var sourceMv string
 
 //go:embed nl.ps1
 var sourceNl string
@@ -123,17 +195,14 @@ var sourceSedLoop string
 //go:embed shuf.ps1
 var sourceShuf string
 
-//go:embed sort-order.ps1
-var sourceSortOrder string
-
-//go:embed sort-kinds.ps1
-var sourceSortKinds string
-
 //go:embed sort.ps1
 var sourceSort string
 
 //go:embed split.ps1
 var sourceSplit string
+
+//go:embed stat.ps1
+var sourceStat string
 
 //go:embed tabs.ps1
 var sourceTabs string
@@ -150,8 +219,14 @@ var sourceTail string
 //go:embed tee.ps1
 var sourceTee string
 
+//go:embed touch.ps1
+var sourceTouch string
+
 //go:embed tr.ps1
 var sourceTr string
+
+//go:embed tree.ps1
+var sourceTree string
 
 //go:embed uniq.ps1
 var sourceUniq string
@@ -162,269 +237,431 @@ var sourceWcText string
 //go:embed wc.ps1
 var sourceWc string
 
+//go:embed xargs.ps1
+var sourceXargs string
+
 //go:embed yes.ps1
 var sourceYes string
 var files = [...]file{
-	{"regex.ps1", &sourceRegex, Set{1, 0, 0, 0, 0, 0, 0}},
-	{"text-input.ps1", &sourceTextInput, Set{2, 0, 0, 0, 0, 0, 0}},
-	{"base64.ps1", &sourceBase64, Set{7, 0, 0, 0, 0, 0, 0}},
-	{"cat.ps1", &sourceCat, Set{10, 0, 0, 0, 0, 0, 0}},
-	{"cat-marks.ps1", &sourceCatMarks, Set{26, 0, 0, 0, 0, 0, 0}},
-	{"head.ps1", &sourceHead, Set{34, 0, 0, 0, 0, 0, 0}},
-	{"cmp.ps1", &sourceCmp, Set{122, 0, 0, 0, 0, 0, 0}},
-	{"text-width.ps1", &sourceTextWidth, Set{128, 0, 0, 0, 0, 0, 0}},
-	{"column.ps1", &sourceColumn, Set{130, 1, 0, 0, 0, 0, 0}},
-	{"comm.ps1", &sourceComm, Set{2, 2, 0, 0, 0, 0, 0}},
-	{"date-zone.ps1", &sourceDateZone, Set{0, 4, 0, 0, 0, 0, 0}},
-	{"date.ps1", &sourceDate, Set{0, 12, 0, 0, 0, 0, 0}},
-	{"diff-search.ps1", &sourceDiffSearch, Set{0, 16, 0, 0, 0, 0, 0}},
-	{"real-paths.ps1", &sourceRealPaths, Set{0, 96, 0, 0, 0, 0, 0}},
-	{"entries.ps1", &sourceEntries, Set{0, 96, 0, 0, 0, 0, 0}},
-	{"text-edit.ps1", &sourceTextEdit, Set{2, 128, 0, 0, 0, 0, 0}},
-	{"diff.ps1", &sourceDiff, Set{2, 240, 1, 0, 0, 0, 0}},
-	{"file-status.ps1", &sourceFileStatus, Set{0, 0, 2, 0, 0, 0, 0}},
-	{"diff-context.ps1", &sourceDiffContext, Set{2, 244, 7, 0, 0, 0, 0}},
-	{"diff-folders.ps1", &sourceDiffFolders, Set{2, 240, 9, 0, 0, 0, 0}},
-	{"diff-whole.ps1", &sourceDiffWhole, Set{128, 0, 16, 0, 0, 0, 0}},
-	{"digests.ps1", &sourceDigests, Set{2, 0, 32, 0, 0, 0, 0}},
-	{"digests-check.ps1", &sourceDigestsCheck, Set{2, 0, 96, 0, 0, 0, 0}},
-	{"expr.ps1", &sourceExpr, Set{1, 0, 128, 0, 0, 0, 0}},
-	{"file-tests.ps1", &sourceFileTests, Set{0, 96, 2, 1, 0, 0, 0}},
-	{"fold.ps1", &sourceFold, Set{2, 0, 0, 2, 0, 0, 0}},
-	{"grep-detail.ps1", &sourceGrepDetail, Set{1, 0, 0, 4, 0, 0, 0}},
-	{"grep.ps1", &sourceGrep, Set{1, 0, 2, 8, 0, 0, 0}},
-	{"grep-tree.ps1", &sourceGrepTree, Set{1, 96, 2, 24, 0, 0, 0}},
-	{"join.ps1", &sourceJoin, Set{2, 128, 0, 32, 0, 0, 0}},
-	{"nl.ps1", &sourceNl, Set{2, 0, 0, 64, 0, 0, 0}},
-	{"paste.ps1", &sourcePaste, Set{2, 0, 0, 128, 0, 0, 0}},
-	{"printf.ps1", &sourcePrintf, Set{0, 0, 0, 0, 1, 0, 0}},
-	{"rev.ps1", &sourceRev, Set{2, 0, 0, 0, 2, 0, 0}},
-	{"sed.ps1", &sourceSed, Set{1, 0, 0, 0, 4, 0, 0}},
-	{"sed-evaluate.ps1", &sourceSedEvaluate, Set{1, 0, 0, 0, 12, 0, 0}},
-	{"sed-in-place.ps1", &sourceSedInPlace, Set{1, 96, 2, 0, 20, 0, 0}},
-	{"sed-loop.ps1", &sourceSedLoop, Set{1, 0, 0, 0, 36, 0, 0}},
-	{"shuf.ps1", &sourceShuf, Set{2, 0, 0, 0, 64, 0, 0}},
-	{"sort-order.ps1", &sourceSortOrder, Set{2, 128, 0, 0, 128, 0, 0}},
-	{"sort-kinds.ps1", &sourceSortKinds, Set{2, 128, 0, 0, 128, 1, 0}},
-	{"sort.ps1", &sourceSort, Set{2, 128, 0, 0, 128, 2, 0}},
-	{"split.ps1", &sourceSplit, Set{2, 0, 2, 0, 0, 4, 0}},
-	{"tabs.ps1", &sourceTabs, Set{2, 0, 0, 0, 0, 8, 0}},
-	{"tac.ps1", &sourceTac, Set{2, 0, 0, 0, 0, 16, 0}},
-	{"tail-follow.ps1", &sourceTailFollow, Set{34, 0, 2, 0, 0, 32, 0}},
-	{"tail.ps1", &sourceTail, Set{34, 0, 0, 0, 0, 64, 0}},
-	{"tee.ps1", &sourceTee, Set{2, 0, 0, 0, 0, 128, 0}},
-	{"tr.ps1", &sourceTr, Set{2, 128, 0, 0, 0, 0, 1}},
-	{"uniq.ps1", &sourceUniq, Set{3, 128, 0, 0, 0, 0, 2}},
-	{"wc-text.ps1", &sourceWcText, Set{128, 0, 0, 0, 0, 0, 4}},
-	{"wc.ps1", &sourceWc, Set{2, 0, 0, 0, 0, 0, 8}},
-	{"yes.ps1", &sourceYes, Set{0, 0, 0, 0, 0, 0, 16}},
+	{"regex.ps1", &sourceRegex, Set{1, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"text-input.ps1", &sourceTextInput, Set{2, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"base64.ps1", &sourceBase64, Set{7, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"cat.ps1", &sourceCat, Set{10, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"cat-marks.ps1", &sourceCatMarks, Set{26, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"child-commands.ps1", &sourceChildCommands, Set{32, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"real-paths.ps1", &sourceRealPaths, Set{192, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"entries.ps1", &sourceEntries, Set{192, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"file-formats.ps1", &sourceFileFormats, Set{0, 1, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"file-operands.ps1", &sourceFileOperands, Set{0, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"file-status.ps1", &sourceFileStatus, Set{0, 4, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"chmod.ps1", &sourceChmod, Set{192, 15, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"head.ps1", &sourceHead, Set{2, 16, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"cmp.ps1", &sourceCmp, Set{26, 48, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"text-width.ps1", &sourceTextWidth, Set{0, 64, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"column.ps1", &sourceColumn, Set{2, 192, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{"comm.ps1", &sourceComm, Set{2, 0, 1, 0, 0, 0, 0, 0, 0, 0}},
+	{"destinations.ps1", &sourceDestinations, Set{192, 6, 2, 0, 0, 0, 0, 0, 0, 0}},
+	{"names.ps1", &sourceNames, Set{192, 2, 4, 0, 0, 0, 0, 0, 0, 0}},
+	{"rm.ps1", &sourceRm, Set{192, 7, 8, 0, 0, 0, 0, 0, 0, 0}},
+	{"ln.ps1", &sourceLn, Set{192, 7, 30, 0, 0, 0, 0, 0, 0, 0}},
+	{"mkdir.ps1", &sourceMkdir, Set{192, 2, 32, 0, 0, 0, 0, 0, 0, 0}},
+	{"cp.ps1", &sourceCp, Set{192, 7, 126, 0, 0, 0, 0, 0, 0, 0}},
+	{"date-zone.ps1", &sourceDateZone, Set{0, 0, 128, 0, 0, 0, 0, 0, 0, 0}},
+	{"date.ps1", &sourceDate, Set{0, 0, 128, 1, 0, 0, 0, 0, 0, 0}},
+	{"mounts.ps1", &sourceMounts, Set{192, 0, 0, 2, 0, 0, 0, 0, 0, 0}},
+	{"df.ps1", &sourceDf, Set{192, 7, 4, 6, 0, 0, 0, 0, 0, 0}},
+	{"diff-search.ps1", &sourceDiffSearch, Set{0, 0, 0, 8, 0, 0, 0, 0, 0, 0}},
+	{"text-edit.ps1", &sourceTextEdit, Set{2, 0, 0, 16, 0, 0, 0, 0, 0, 0}},
+	{"diff.ps1", &sourceDiff, Set{194, 0, 0, 56, 0, 0, 0, 0, 0, 0}},
+	{"diff-context.ps1", &sourceDiffContext, Set{194, 4, 128, 120, 0, 0, 0, 0, 0, 0}},
+	{"diff-folders.ps1", &sourceDiffFolders, Set{194, 0, 0, 184, 0, 0, 0, 0, 0, 0}},
+	{"diff-whole.ps1", &sourceDiffWhole, Set{0, 64, 0, 0, 1, 0, 0, 0, 0, 0}},
+	{"digests.ps1", &sourceDigests, Set{2, 0, 0, 0, 2, 0, 0, 0, 0, 0}},
+	{"digests-check.ps1", &sourceDigestsCheck, Set{2, 0, 0, 0, 6, 0, 0, 0, 0, 0}},
+	{"du.ps1", &sourceDu, Set{192, 7, 0, 0, 8, 0, 0, 0, 0, 0}},
+	{"expr.ps1", &sourceExpr, Set{1, 0, 0, 0, 16, 0, 0, 0, 0, 0}},
+	{"file-tests.ps1", &sourceFileTests, Set{192, 4, 0, 0, 32, 0, 0, 0, 0, 0}},
+	{"file-times.ps1", &sourceFileTimes, Set{0, 0, 128, 0, 64, 0, 0, 0, 0, 0}},
+	{"file.ps1", &sourceFile, Set{192, 68, 0, 0, 128, 0, 0, 0, 0, 0}},
+	{"find.ps1", &sourceFind, Set{192, 6, 0, 0, 0, 1, 0, 0, 0, 0}},
+	{"find-actions.ps1", &sourceFindActions, Set{192, 7, 136, 0, 64, 3, 0, 0, 0, 0}},
+	{"find-commands.ps1", &sourceFindCommands, Set{224, 6, 0, 0, 0, 5, 0, 0, 0, 0}},
+	{"find-tests.ps1", &sourceFindTests, Set{192, 7, 128, 2, 64, 9, 0, 0, 0, 0}},
+	{"fold.ps1", &sourceFold, Set{2, 0, 0, 0, 0, 16, 0, 0, 0, 0}},
+	{"grep-detail.ps1", &sourceGrepDetail, Set{1, 0, 0, 0, 0, 32, 0, 0, 0, 0}},
+	{"grep.ps1", &sourceGrep, Set{1, 4, 0, 0, 0, 64, 0, 0, 0, 0}},
+	{"grep-tree.ps1", &sourceGrepTree, Set{193, 4, 0, 0, 0, 192, 0, 0, 0, 0}},
+	{"join.ps1", &sourceJoin, Set{2, 0, 0, 16, 0, 0, 1, 0, 0, 0}},
+	{"ls-columns.ps1", &sourceLsColumns, Set{0, 64, 0, 0, 0, 0, 2, 0, 0, 0}},
+	{"sort-order.ps1", &sourceSortOrder, Set{2, 0, 0, 16, 0, 0, 4, 0, 0, 0}},
+	{"sort-kinds.ps1", &sourceSortKinds, Set{2, 0, 0, 16, 0, 0, 12, 0, 0, 0}},
+	{"ls.ps1", &sourceLs, Set{194, 71, 128, 16, 64, 0, 30, 0, 0, 0}},
+	{"mv.ps1", &sourceMv, Set{192, 7, 126, 0, 0, 0, 32, 0, 0, 0}},
+	{"nl.ps1", &sourceNl, Set{2, 0, 0, 0, 0, 0, 64, 0, 0, 0}},
+	{"paste.ps1", &sourcePaste, Set{2, 0, 0, 0, 0, 0, 128, 0, 0, 0}},
+	{"printf.ps1", &sourcePrintf, Set{0, 0, 0, 0, 0, 0, 0, 1, 0, 0}},
+	{"rev.ps1", &sourceRev, Set{2, 0, 0, 0, 0, 0, 0, 2, 0, 0}},
+	{"sed.ps1", &sourceSed, Set{1, 0, 0, 0, 0, 0, 0, 4, 0, 0}},
+	{"sed-evaluate.ps1", &sourceSedEvaluate, Set{1, 0, 0, 0, 0, 0, 0, 12, 0, 0}},
+	{"sed-in-place.ps1", &sourceSedInPlace, Set{193, 4, 0, 0, 0, 0, 0, 20, 0, 0}},
+	{"sed-loop.ps1", &sourceSedLoop, Set{1, 0, 0, 0, 0, 0, 0, 36, 0, 0}},
+	{"shuf.ps1", &sourceShuf, Set{2, 0, 0, 0, 0, 0, 0, 64, 0, 0}},
+	{"sort.ps1", &sourceSort, Set{2, 0, 0, 16, 0, 0, 4, 128, 0, 0}},
+	{"split.ps1", &sourceSplit, Set{2, 4, 0, 0, 0, 0, 0, 0, 1, 0}},
+	{"stat.ps1", &sourceStat, Set{192, 4, 0, 0, 0, 0, 0, 0, 2, 0}},
+	{"tabs.ps1", &sourceTabs, Set{2, 0, 0, 0, 0, 0, 0, 0, 4, 0}},
+	{"tac.ps1", &sourceTac, Set{2, 0, 0, 0, 0, 0, 0, 0, 8, 0}},
+	{"tail-follow.ps1", &sourceTailFollow, Set{2, 20, 0, 0, 0, 0, 0, 0, 16, 0}},
+	{"tail.ps1", &sourceTail, Set{2, 16, 0, 0, 0, 0, 0, 0, 32, 0}},
+	{"tee.ps1", &sourceTee, Set{2, 0, 0, 0, 0, 0, 0, 0, 64, 0}},
+	{"touch.ps1", &sourceTouch, Set{192, 6, 128, 0, 64, 0, 0, 0, 128, 0}},
+	{"tr.ps1", &sourceTr, Set{2, 0, 0, 16, 0, 0, 0, 0, 0, 1}},
+	{"tree.ps1", &sourceTree, Set{192, 5, 128, 0, 64, 0, 0, 0, 0, 2}},
+	{"uniq.ps1", &sourceUniq, Set{3, 0, 0, 16, 0, 0, 0, 0, 0, 4}},
+	{"wc-text.ps1", &sourceWcText, Set{0, 64, 0, 0, 0, 0, 0, 0, 0, 8}},
+	{"wc.ps1", &sourceWc, Set{2, 0, 0, 0, 0, 0, 0, 0, 0, 16}},
+	{"xargs.ps1", &sourceXargs, Set{33, 2, 0, 0, 0, 0, 0, 0, 0, 32}},
+	{"yes.ps1", &sourceYes, Set{0, 0, 0, 0, 0, 0, 0, 0, 0, 64}},
 }
 var functions = [...]function{
-	{"Add-GrepDetail", 26},
-	{"Add-GrepLines", 27},
-	{"Add-GrepMarked", 26},
-	{"Add-GrepOthers", 27},
-	{"Add-GrepParts", 26},
-	{"Add-JoinedLine", 29},
-	{"Compare-Bytes", 6},
-	{"Compare-ExprValues", 23},
-	{"Compare-FilePair", 16},
-	{"Compare-Files", 24},
-	{"Compare-FolderEntry", 19},
-	{"Compare-Folders", 19},
-	{"Compare-Paths", 16},
-	{"Compare-Sorted", 9},
-	{"Compress-Blanks", 43},
-	{"Convert-AsciiCase", 15},
-	{"Convert-BlankRuns", 43},
-	{"Convert-Blanks", 43},
-	{"Convert-Chars", 15},
-	{"Convert-GrepBlock", 27},
-	{"Convert-Stream", 48},
-	{"ConvertTo-ExactKeys", 39},
-	{"ConvertTo-GeneralKeys", 40},
-	{"ConvertTo-NumberKeys", 39},
-	{"ConvertTo-RandomKeys", 40},
-	{"ConvertTo-SedLine", 34},
-	{"ConvertTo-UpperKeys", 39},
-	{"ConvertTo-VersionKeys", 40},
-	{"Copy-Input", 47},
-	{"Copy-SedAccess", 36},
-	{"Edit-Keys", 39},
-	{"Edit-Lines", 15},
-	{"Edit-SedBlocks", 34},
-	{"Edit-SedFile", 36},
-	{"Edit-Stream", 34},
-	{"Edit-Text", 15},
-	{"Expand-Tabs", 43},
-	{"Find-ChangedLines", 12},
-	{"Find-Changes", 16},
-	{"Find-Ending", 5},
-	{"Find-GrepParts", 26},
-	{"Find-LastLine", 49},
-	{"Find-Midpoint", 12},
-	{"Find-UnhelpfulLines", 12},
-	{"Format-ContextDiff", 18},
-	{"Format-ContextSide", 18},
-	{"Format-DiffHeader", 18},
-	{"Format-DiffLines", 16},
-	{"Format-DiffName", 16},
-	{"Format-DigestName", 21},
-	{"Format-ExprWord", 23},
-	{"Format-FileHeader", 5},
-	{"Format-GrepLine", 26},
-	{"Format-Groups", 49},
-	{"Format-HalfRow", 20},
+	{"Add-Branches", 73},
+	{"Add-Found", 42},
+	{"Add-GrepDetail", 45},
+	{"Add-GrepLines", 46},
+	{"Add-GrepMarked", 45},
+	{"Add-GrepOthers", 46},
+	{"Add-GrepParts", 45},
+	{"Add-Items", 77},
+	{"Add-JoinedLine", 48},
+	{"Add-ListedDetails", 52},
+	{"Backup-File", 17},
+	{"Compare-Bytes", 13},
+	{"Compare-ExprValues", 36},
+	{"Compare-FilePair", 29},
+	{"Compare-Files", 37},
+	{"Compare-FolderEntry", 31},
+	{"Compare-Folders", 31},
+	{"Compare-Paths", 29},
+	{"Compare-Sorted", 16},
+	{"Compress-Blanks", 66},
+	{"Convert-AsciiCase", 28},
+	{"Convert-BlankRuns", 66},
+	{"Convert-Blanks", 66},
+	{"Convert-Chars", 28},
+	{"Convert-GrepBlock", 46},
+	{"Convert-Stream", 72},
+	{"ConvertFrom-FileDate", 38},
+	{"ConvertTo-ExactKeys", 50},
+	{"ConvertTo-GeneralKeys", 51},
+	{"ConvertTo-NumberKeys", 50},
+	{"ConvertTo-RandomKeys", 51},
+	{"ConvertTo-SedLine", 58},
+	{"ConvertTo-Ticks", 43},
+	{"ConvertTo-UpperKeys", 50},
+	{"ConvertTo-VersionKeys", 51},
+	{"Copy-Attributes", 22},
+	{"Copy-Bytes", 22},
+	{"Copy-Device", 22},
+	{"Copy-Entry", 22},
+	{"Copy-Files", 22},
+	{"Copy-Folder", 22},
+	{"Copy-Input", 70},
+	{"Copy-Leaf", 22},
+	{"Copy-PlainFiles", 22},
+	{"Copy-SedAccess", 60},
+	{"Edit-Keys", 50},
+	{"Edit-Lines", 28},
+	{"Edit-SedBlocks", 58},
+	{"Edit-SedFile", 60},
+	{"Edit-Stream", 58},
+	{"Edit-Text", 28},
+	{"Enter-FindFolder", 40},
+	{"Expand-Tabs", 66},
+	{"Find-ChangedLines", 27},
+	{"Find-Changes", 29},
+	{"Find-Ending", 12},
+	{"Find-GrepParts", 45},
+	{"Find-LastLine", 74},
+	{"Find-Midpoint", 27},
+	{"Find-UnhelpfulLines", 27},
+	{"Format-Account", 8},
+	{"Format-Branches", 73},
+	{"Format-ContextDiff", 30},
+	{"Format-ContextSide", 30},
+	{"Format-Curly", 9},
+	{"Format-DiffHeader", 30},
+	{"Format-DiffLines", 29},
+	{"Format-DiffName", 29},
+	{"Format-DigestName", 33},
+	{"Format-Escaped", 9},
+	{"Format-ExprWord", 36},
+	{"Format-FileHeader", 12},
+	{"Format-FileKind", 8},
+	{"Format-FileTimes", 38},
+	{"Format-Found", 41},
+	{"Format-FreeSpace", 26},
+	{"Format-GrepLine", 45},
+	{"Format-Groups", 74},
+	{"Format-HalfRow", 32},
 	{"Format-HiddenByte", 4},
-	{"Format-LineDiff", 20},
-	{"Format-LineRange", 16},
-	{"Format-NormalDiff", 16},
+	{"Format-LineDiff", 32},
+	{"Format-LineRange", 29},
+	{"Format-ListedBlocks", 52},
+	{"Format-ListedName", 52},
+	{"Format-Mode", 8},
+	{"Format-NormalDiff", 29},
 	{"Format-OperandFailure", 1},
-	{"Format-Printf", 32},
-	{"Format-SedLine", 37},
-	{"Format-SideDiff", 20},
-	{"Format-SideRow", 20},
-	{"Format-TabPadding", 20},
-	{"Format-UnifiedDiff", 18},
-	{"Format-UnifiedRange", 18},
-	{"Get-Children", 14},
-	{"Get-Digest", 21},
-	{"Get-DisplayWidth", 7},
-	{"Get-Entry", 14},
-	{"Get-ExprIndex", 23},
-	{"Get-ExprMatch", 23},
-	{"Get-ExprNumber", 23},
-	{"Get-ExprSubstring", 23},
-	{"Get-GrepColours", 26},
-	{"Get-GrepHeads", 26},
-	{"Get-GrepOffsets", 26},
-	{"Get-GrepWholeLines", 27},
-	{"Get-Hunks", 18},
-	{"Get-Indexer", 39},
-	{"Get-LineClasses", 16},
-	{"Get-LinkTarget", 14},
-	{"Get-RealPath", 13},
+	{"Format-Printf", 56},
+	{"Format-SedLine", 61},
+	{"Format-SideDiff", 32},
+	{"Format-SideRow", 32},
+	{"Format-Size", 8},
+	{"Format-TabPadding", 32},
+	{"Format-TreeEntry", 73},
+	{"Format-TreeSize", 73},
+	{"Format-UnifiedDiff", 30},
+	{"Format-UnifiedRange", 30},
+	{"Get-AccountId", 8},
+	{"Get-BinaryDescription", 39},
+	{"Get-CanonicalPath", 18},
+	{"Get-Children", 7},
+	{"Get-ColumnWidths", 49},
+	{"Get-CommandLimit", 5},
+	{"Get-CopyMask", 22},
+	{"Get-Destinations", 17},
+	{"Get-Digest", 33},
+	{"Get-DisplayWidth", 14},
+	{"Get-DistinctMounts", 26},
+	{"Get-Entry", 7},
+	{"Get-ExprIndex", 36},
+	{"Get-ExprMatch", 36},
+	{"Get-ExprNumber", 36},
+	{"Get-ExprSubstring", 36},
+	{"Get-FileDescription", 39},
+	{"Get-FileMark", 8},
+	{"Get-FindAccount", 43},
+	{"Get-FindDate", 43},
+	{"Get-FindOrigin", 43},
+	{"Get-FindOtherType", 43},
+	{"Get-FindReference", 43},
+	{"Get-FindStatus", 40},
+	{"Get-FindTarget", 40},
+	{"Get-FindType", 40},
+	{"Get-FindVolume", 43},
+	{"Get-FolderPart", 9},
+	{"Get-GrepColours", 45},
+	{"Get-GrepHeads", 45},
+	{"Get-GrepOffsets", 45},
+	{"Get-GrepWholeLines", 46},
+	{"Get-Hunks", 30},
+	{"Get-Indexer", 50},
+	{"Get-LastPart", 9},
+	{"Get-LineClasses", 29},
+	{"Get-LinkTarget", 7},
+	{"Get-ListedItems", 52},
+	{"Get-ListedOrder", 52},
+	{"Get-Mount", 25},
+	{"Get-Mounts", 25},
+	{"Get-NearbyName", 42},
+	{"Get-RealPath", 6},
 	{"Get-Regex", 0},
-	{"Get-SedBackup", 36},
-	{"Get-StableOrder", 39},
-	{"Get-Status", 17},
-	{"Get-TabStop", 43},
-	{"Get-ZoneSetting", 10},
-	{"Invoke-DiffWalk", 20},
-	{"Invoke-SedCommand", 35},
-	{"Invoke-SedScript", 34},
-	{"Join-Columns", 31},
-	{"Join-DiffName", 16},
-	{"Join-EqualLines", 29},
-	{"Join-Files", 29},
-	{"Join-Rows", 31},
+	{"Get-RelativeName", 18},
+	{"Get-SedBackup", 60},
+	{"Get-ShellName", 18},
+	{"Get-Specials", 7},
+	{"Get-StableOrder", 50},
+	{"Get-Status", 10},
+	{"Get-TabStop", 66},
+	{"Get-TextDescription", 39},
+	{"Get-TextLanguage", 39},
+	{"Get-TextRemarks", 39},
+	{"Get-TreeOrder", 73},
+	{"Get-ZoneSetting", 23},
+	{"Invoke-Batch", 77},
+	{"Invoke-Batches", 77},
+	{"Invoke-Call", 9},
+	{"Invoke-Child", 5},
+	{"Invoke-DiffWalk", 32},
+	{"Invoke-Find", 40},
+	{"Invoke-FindBatch", 42},
+	{"Invoke-Found", 42},
+	{"Invoke-OnFiles", 11},
+	{"Invoke-OnTree", 11},
+	{"Invoke-SedCommand", 59},
+	{"Invoke-SedScript", 58},
+	{"Join-Columns", 55},
+	{"Join-DiffName", 29},
+	{"Join-EqualLines", 48},
+	{"Join-Files", 48},
+	{"Join-Name", 9},
+	{"Join-Rows", 55},
 	{"Measure-Char", 1},
-	{"Measure-Files", 51},
-	{"Measure-GrepBlock", 27},
-	{"Measure-Stream", 51},
-	{"Measure-Text", 50},
-	{"Merge-Ranks", 39},
-	{"Move-ChangedRuns", 12},
-	{"Move-NearEnding", 46},
-	{"Move-SedFile", 36},
+	{"Measure-Entries", 35},
+	{"Measure-Files", 76},
+	{"Measure-Folder", 35},
+	{"Measure-GrepBlock", 46},
+	{"Measure-Stream", 76},
+	{"Measure-Text", 75},
+	{"Merge-Ranks", 50},
+	{"Move-Across", 53},
+	{"Move-ChangedRuns", 27},
+	{"Move-Entry", 53},
+	{"Move-Files", 53},
+	{"Move-NearEnding", 69},
+	{"Move-SedFile", 60},
+	{"New-Ancestors", 21},
+	{"New-Find", 40},
+	{"New-FindBatch", 42},
+	{"New-Folder", 21},
+	{"New-Folders", 21},
+	{"New-Links", 20},
+	{"New-NativeFolder", 21},
+	{"New-SymbolicLink", 20},
+	{"New-TemporaryName", 18},
+	{"Open-FindOutput", 41},
 	{"Open-Operand", 1},
-	{"Open-Piece", 42},
-	{"Open-SedOutput", 34},
-	{"Optimize-Steps", 15},
+	{"Open-Piece", 64},
+	{"Open-SedOutput", 58},
+	{"Optimize-Steps", 28},
 	{"Read-Base64", 2},
-	{"Read-Beginning", 5},
-	{"Read-Ending", 5},
-	{"Read-Entries", 8},
-	{"Read-ExprOperand", 23},
-	{"Read-ExprOperation", 23},
-	{"Read-ExprWord", 23},
-	{"Read-FilePart", 44},
-	{"Read-JoinLine", 29},
+	{"Read-Beginning", 12},
+	{"Read-Consent", 9},
+	{"Read-DelimitedItems", 77},
+	{"Read-Ending", 12},
+	{"Read-Entries", 15},
+	{"Read-ExprOperand", 36},
+	{"Read-ExprOperation", 36},
+	{"Read-ExprWord", 36},
+	{"Read-FilePart", 67},
+	{"Read-JoinLine", 48},
 	{"Read-LineArray", 1},
+	{"Read-QuotedItems", 77},
 	{"Read-Remainder", 1},
-	{"Read-SedBlock", 34},
-	{"Read-SedFile", 37},
-	{"Read-SedFileLine", 37},
-	{"Read-SedLines", 37},
+	{"Read-SedBlock", 58},
+	{"Read-SedFile", 61},
+	{"Read-SedFileLine", 61},
+	{"Read-SedLines", 61},
 	{"Read-WholeFile", 0},
-	{"Resolve-GrepFilters", 27},
-	{"Resolve-GrepPatterns", 27},
-	{"Resolve-Operand", 13},
-	{"Resolve-SedScript", 34},
-	{"Restore-CommonLines", 12},
-	{"Search-Block", 27},
-	{"Search-Entry", 28},
-	{"Search-Files", 27},
-	{"Search-Folder", 28},
-	{"Search-Input", 27},
-	{"Search-Operand", 27},
-	{"Search-SmallFiles", 28},
-	{"Select-Distinct", 49},
-	{"Select-FirstOfEqual", 39},
-	{"Select-GrepLines", 26},
-	{"Select-Head", 5},
-	{"Select-KeyOrder", 39},
-	{"Select-Tail", 46},
-	{"Send-SedOutput", 37},
-	{"Set-SedWidth", 34},
-	{"Skip-UnpairedLine", 29},
+	{"Register-Destination", 17},
+	{"Remove-EmptyFolder", 19},
+	{"Remove-Entry", 19},
+	{"Remove-Files", 19},
+	{"Remove-Folders", 19},
+	{"Remove-Found", 41},
+	{"Remove-Name", 19},
+	{"Remove-Tree", 19},
+	{"Rename-Entry", 53},
+	{"Resolve-GrepFilters", 46},
+	{"Resolve-GrepPatterns", 46},
+	{"Resolve-Operand", 6},
+	{"Resolve-SedScript", 58},
+	{"Restore-CommonLines", 27},
+	{"Search-Block", 46},
+	{"Search-Entry", 47},
+	{"Search-Files", 46},
+	{"Search-Folder", 47},
+	{"Search-Input", 46},
+	{"Search-Operand", 46},
+	{"Search-SmallFiles", 47},
+	{"Select-Distinct", 74},
+	{"Select-FirstOfEqual", 50},
+	{"Select-GrepLines", 45},
+	{"Select-Head", 12},
+	{"Select-KeyOrder", 50},
+	{"Select-Tail", 69},
+	{"Send-SedOutput", 61},
+	{"Set-FileModes", 11},
+	{"Set-FileOwners", 11},
+	{"Set-FileSizes", 71},
+	{"Set-FileTimes", 71},
+	{"Set-SedWidth", 58},
+	{"Skip-UnpairedLine", 48},
 	{"Split-Block", 1},
-	{"Split-ByChunks", 42},
-	{"Split-ByCount", 42},
-	{"Split-ByLineBytes", 42},
-	{"Split-ByTurns", 42},
-	{"Split-ExprCharacters", 23},
-	{"Split-File", 42},
-	{"Split-Row", 25},
-	{"Stop-Expr", 23},
-	{"Stop-Sed", 37},
-	{"Stop-SedEditing", 36},
-	{"Stop-SedInput", 34},
-	{"Stop-SedUnremembered", 37},
+	{"Split-ByChunks", 64},
+	{"Split-ByCount", 64},
+	{"Split-ByLineBytes", 64},
+	{"Split-ByTurns", 64},
+	{"Split-ExprCharacters", 36},
+	{"Split-File", 64},
+	{"Split-QuotedItems", 77},
+	{"Split-Row", 44},
+	{"Stop-Expr", 36},
+	{"Stop-Find", 40},
+	{"Stop-Sed", 61},
+	{"Stop-SedEditing", 60},
+	{"Stop-SedInput", 58},
+	{"Stop-SedUnremembered", 61},
 	{"Stop-Usage", 1},
-	{"Switch-LineEnd", 15},
-	{"Test-BinaryStart", 16},
+	{"Switch-LineEnd", 28},
+	{"Test-BinaryStart", 29},
 	{"Test-ByteLocale", 0},
-	{"Test-Descriptor", 24},
-	{"Test-Digest", 22},
-	{"Test-Digests", 22},
-	{"Test-ExprNull", 23},
-	{"Test-File", 24},
-	{"Test-GrepDevice", 27},
-	{"Test-Link", 14},
-	{"Test-SameFile", 17},
+	{"Test-CaseChange", 53},
+	{"Test-CsvText", 39},
+	{"Test-Descriptor", 37},
+	{"Test-Digest", 34},
+	{"Test-Digests", 34},
+	{"Test-EmptyFolder", 40},
+	{"Test-ExprNull", 36},
+	{"Test-File", 37},
+	{"Test-GrepDevice", 46},
+	{"Test-JsonText", 39},
+	{"Test-Link", 7},
+	{"Test-Removable", 19},
+	{"Test-Replaceable", 17},
+	{"Test-SameFile", 10},
 	{"Test-SamePath", 3},
-	{"Test-SedEnd", 34},
-	{"Test-Writer", 45},
-	{"Update-Watched", 45},
+	{"Test-SedEnd", 58},
+	{"Test-SlashedLink", 19},
+	{"Test-Within", 17},
+	{"Test-Writer", 68},
+	{"Update-Watched", 68},
 	{"Use-AllOperands", 1},
 	{"Use-Operands", 1},
 	{"Use-Output", 1},
-	{"Watch-Tail", 45},
-	{"Write-Appended", 45},
-	{"Write-Backwards", 44},
+	{"Watch-Tail", 68},
+	{"Write-Appended", 68},
+	{"Write-Backwards", 67},
 	{"Write-Base64", 2},
-	{"Write-ByteDifferences", 6},
-	{"Write-Date", 11},
-	{"Write-Difference", 19},
-	{"Write-DigestSummary", 22},
-	{"Write-Digests", 21},
-	{"Write-EarlyEnd", 6},
-	{"Write-Expr", 23},
+	{"Write-ByteDifferences", 13},
+	{"Write-Columns", 49},
+	{"Write-Commas", 49},
+	{"Write-Date", 24},
+	{"Write-Difference", 31},
+	{"Write-DigestSummary", 34},
+	{"Write-Digests", 33},
+	{"Write-EarlyEnd", 13},
+	{"Write-Expr", 36},
+	{"Write-FileFailure", 9},
+	{"Write-FileKinds", 39},
 	{"Write-Files", 3},
-	{"Write-Filled", 8},
-	{"Write-Folded", 25},
-	{"Write-Forever", 52},
-	{"Write-GrepFailure", 27},
-	{"Write-GrepReport", 27},
-	{"Write-JoinedLines", 29},
+	{"Write-Filled", 15},
+	{"Write-FindFailure", 40},
+	{"Write-Folded", 44},
+	{"Write-FolderParts", 18},
+	{"Write-Forever", 78},
+	{"Write-Found", 40},
+	{"Write-FreeSpace", 26},
+	{"Write-GrepFailure", 46},
+	{"Write-GrepReport", 46},
+	{"Write-JoinedLines", 48},
+	{"Write-LastParts", 18},
+	{"Write-LinkTargets", 18},
+	{"Write-ListedFolder", 52},
+	{"Write-ListedItems", 52},
+	{"Write-Listing", 52},
 	{"Write-MarkedFiles", 4},
-	{"Write-Mirrored", 33},
-	{"Write-Numbered", 30},
-	{"Write-SedFile", 37},
-	{"Write-SedLines", 34},
-	{"Write-Shuffled", 38},
-	{"Write-Sorted", 41},
-	{"Write-Table", 8},
-	{"Write-Unreadable", 5},
+	{"Write-Mirrored", 57},
+	{"Write-Numbered", 54},
+	{"Write-RealPaths", 18},
+	{"Write-SedFile", 61},
+	{"Write-SedLines", 58},
+	{"Write-Shuffled", 62},
+	{"Write-Sorted", 63},
+	{"Write-Statuses", 65},
+	{"Write-Table", 15},
+	{"Write-Transfer", 17},
+	{"Write-Tree", 73},
+	{"Write-Unreadable", 12},
+	{"Write-Usage", 35},
+	{"Write-UsageLine", 35},
 }

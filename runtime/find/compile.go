@@ -28,12 +28,12 @@ func Compile(words []string) (ps.Code, error) {
 	if err != nil {
 		return "", err
 	}
-	c := compiler{search: s, setup: []ps.Code{"$find = New-Search " + ps.String(s.follow) + " " + ps.Bool(s.oneDevice)}}
+	c := compiler{search: s, setup: []ps.Code{"$find = New-Find " + ps.String(s.follow) + " " + ps.Bool(s.oneDevice)}}
 	test, err := c.expression(s.root)
 	if err != nil {
 		return "", err
 	}
-	return ps.Join(c.setup, "\n") + "\nSearch-Files " + ps.ByteWords(ps.Literals(s.starts)) + " {\n" +
+	return ps.Join(c.setup, "\n") + "\nInvoke-Find " + ps.ByteWords(ps.Literals(s.starts)) + " {\n" +
 		"    param($entries, $level, $prefix, $depth, $found, $name, $path)\n" +
 		"    $i = -1\n" +
 		"    foreach ($e in $entries) {\n        " + ps.Join(c.visit(test), "\n        ") + "\n    }\n}", nil
@@ -53,7 +53,7 @@ func (c *compiler) visit(test ps.Code) []ps.Code {
 	if c.maxDepth >= 0 {
 		descend += " -and $depth -lt " + ps.Int(c.maxDepth)
 	}
-	descend = "if (" + descend + ") { Search-Folder $e $path $depth }"
+	descend = "if (" + descend + ") { Enter-FindFolder $e $path $depth }"
 	if c.depthFirst {
 		return append(lines, descend, evaluate)
 	}
@@ -135,7 +135,7 @@ func (c *compiler) action(n *node) (ps.Code, error) {
 	case "-prune":
 		return "(-not ($descend = $false))", nil
 	case "-quit":
-		return "(Stop-Search)", nil
+		return "(Stop-Find)", nil
 	case "-delete":
 		return "(Remove-Found $level $i $path)", nil
 	}

@@ -6,7 +6,9 @@ import (
 	rules "pips/rules"
 	datetime "pips/runtime/datetime"
 	disk "pips/runtime/disk"
+	files "pips/runtime/files"
 	filters "pips/runtime/filters"
+	find "pips/runtime/find"
 	grep "pips/runtime/grep"
 	printf "pips/runtime/printf"
 	regex "pips/runtime/regex"
@@ -28,8 +30,12 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.Chmod
 	case "disk.Chown":
 		return disk.Chown
+	case "disk.Create":
+		return disk.Create
 	case "disk.Link":
 		return disk.Link
+	case "disk.Mkdir":
+		return disk.Mkdir
 	case "disk.Mounts":
 		return disk.Mounts
 	case "disk.ReadLink":
@@ -38,14 +44,22 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.Rename
 	case "disk.SetTimes":
 		return disk.SetTimes
+	case "disk.ShellName":
+		return disk.ShellName
 	case "disk.Space":
 		return disk.Space
+	case "disk.Specials":
+		return disk.Specials
 	case "disk.Stat":
 		return disk.Stat
 	case "disk.Symlink":
 		return disk.Symlink
 	case "disk.Umask":
 		return disk.Umask
+	case "files.FormatTimes":
+		return files.FormatTimes
+	case "files.ParseTime":
+		return files.ParseTime
 	case "filters.Width":
 		return filters.Width
 	case "grep.Filters":
@@ -75,7 +89,269 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 1: printf, printf.rules:14
+	// 1: rm, files-change.rules:19
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Consent(c.Text(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 2: mkdir, files-change.rules:56
+	func(c *rules.Call) (any, error) {
+		if !c.Known(1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Mode(c.Text(1))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 3: cp, files-change.rules:88
+	func(c *rules.Call) (any, error) {
+		if !c.Known(3, 6, 4, 5) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Copying(c.Text(3), c.Text(6), c.Flag(0), c.Flag(1), c.Flag(2), c.Texts(4), c.Texts(5))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 4: cp, files-change.rules:88
+	func(c *rules.Call) (any, error) {
+		if !c.Known(11, 12) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Backup(c.Text(11), c.Text(12))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 5: mv, files-change.rules:110
+	func(c *rules.Call) (any, error) {
+		if !c.Known(2, 3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Backup(c.Text(2), c.Text(3))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 6: ln, files-change.rules:136
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5, 6) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Backup(c.Text(5), c.Text(6))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 7: touch, files-change.rules:158
+	func(c *rules.Call) (any, error) {
+		if !c.Known(4) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Stamp(c.Text(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 8: truncate, files-change.rules:176
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Resize(c.Text(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 9: chmod-minus, files-change.rules:198
+	func(c *rules.Call) (any, error) {
+		if !c.Known(4) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Removal(c.Texts(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 10: chmod, files-change.rules:208
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Mode(c.Text(5))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 11: ls, files-list.rules:39
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1, 0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Listing(files.ListOptions{
+			Name:      c.Text(-1),
+			Show:      c.Text(0),
+			Layout:    c.Text(1),
+			Order:     c.Text(3),
+			Time:      c.Text(4),
+			Style:     c.Text(5),
+			Marks:     c.Text(7),
+			Quoting:   c.Text(8),
+			Follow:    c.Text(9),
+			Color:     c.Text(11),
+			Single:    c.Flag(2),
+			Numeric:   c.Flag(22),
+			NoOwner:   c.Flag(23),
+			OwnerOnly: c.Flag(24),
+			FullTime:  c.Flag(6),
+			Unsorted:  c.Flag(15),
+			Self:      c.Flag(16),
+			Backups:   c.Flag(14),
+			Ignored:   c.Texts(12),
+			Hidden:    c.Texts(13),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 12: ls, files-list.rules:39
+	func(c *rules.Call) (any, error) {
+		if !c.Known(10) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Unit(c.Text(10))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 13: stat, files-list.rules:59
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.StatFormat(c.OptionalText(0), c.OptionalText(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 14: du, files-list.rules:89
+	func(c *rules.Call) (any, error) {
+		if !c.Known(3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Unit(c.Text(3))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 15: du, files-list.rules:89
+	func(c *rules.Call) (any, error) {
+		if !c.Known(11) {
+			return nil, rules.ErrLate
+		}
+		return files.Excluded(c.Texts(11)), nil
+	},
+	// 16: du, files-list.rules:89
+	func(c *rules.Call) (any, error) {
+		if !c.Known(12) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Threshold(c.Text(12))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 17: df, files-list.rules:108
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 4) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.SpaceColumns(c.Text(0), c.OptionalText(4), c.Flag(1), c.Flag(2), c.Flag(3))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 18: df, files-list.rules:108
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Unit(c.Text(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 19: tree, files-list.rules:142
+	func(c *rules.Call) (any, error) {
+		if !c.Known(6) {
+			return nil, rules.ErrLate
+		}
+		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
+	},
+	// 20: tree, files-list.rules:142
+	func(c *rules.Call) (any, error) {
+		if !c.Known(7) {
+			return nil, rules.ErrLate
+		}
+		return files.Alternatives(c.Texts(7), c.Flag(8)), nil
+	},
+	// 21: mktemp, files-names.rules:79
+	func(c *rules.Call) (any, error) {
+		if !c.Known(6, 5) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Template(c.OptionalText(6), c.OptionalText(5), c.OptionalWord(3), c.Flag(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 22: find, find.rules:9
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := find.Compile(c.Texts(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 23: xargs, find.rules:29
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Batches(c.Texts(0), c.OptionalText(1))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 24: printf, printf.rules:14
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -86,7 +362,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 2: grep, search.rules:49
+	// 25: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -133,7 +409,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 3: grep, search.rules:50
+	// 26: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -180,7 +456,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 4: grep, search.rules:51
+	// 27: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -227,7 +503,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 5: sed, search.rules:73
+	// 28: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -251,7 +527,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 6: sed, search.rules:74
+	// 29: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -275,7 +551,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 7: sed, search.rules:75
+	// 30: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -299,28 +575,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 8: digest, text-codes.rules:56
+	// 31: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 9: digest-files, text-codes.rules:63
+	// 32: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 10: digest-check, text-codes.rules:69
+	// 33: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 11: diff, text-compare.rules:42
+	// 34: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -359,7 +635,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 12: cmp, text-compare.rules:71
+	// 35: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -370,7 +646,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 13: cmp-silent, text-compare.rules:77
+	// 36: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -378,7 +654,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 14: cut, text-fields.rules:16
+	// 37: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -397,7 +673,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 15: cut-lines, text-fields.rules:22
+	// 38: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -408,7 +684,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 16: tr, text-fields.rules:38
+	// 39: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -425,7 +701,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 17: tr, text-fields.rules:39
+	// 40: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -442,7 +718,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: paste, text-fields.rules:53
+	// 41: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -453,7 +729,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: paste-serial, text-fields.rules:59
+	// 42: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -464,7 +740,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: join, text-fields.rules:82
+	// 43: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -483,7 +759,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 21: head, text-files.rules:52
+	// 44: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -494,7 +770,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: head-lines, text-files.rules:58
+	// 45: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -502,7 +778,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: head-lines, text-files.rules:59
+	// 46: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -510,7 +786,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: head-lines, text-files.rules:60
+	// 47: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -518,7 +794,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: head-bytes, text-files.rules:67
+	// 48: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -526,7 +802,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: tail, text-files.rules:90
+	// 49: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -537,7 +813,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: tail-follow, text-files.rules:96
+	// 50: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -548,7 +824,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 28: tail-follow, text-files.rules:96
+	// 51: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -559,7 +835,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: tail-short, text-files.rules:102
+	// 52: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -567,7 +843,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 30: tail-short, text-files.rules:103
+	// 53: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -575,7 +851,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: tail-lines, text-files.rules:110
+	// 54: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -583,7 +859,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: tail-lines, text-files.rules:111
+	// 55: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -591,7 +867,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: tail-lines, text-files.rules:112
+	// 56: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -599,7 +875,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: tail-bytes, text-files.rules:119
+	// 57: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -607,11 +883,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: wc, text-files.rules:136
+	// 58: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 36: split, text-files.rules:212
+	// 59: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -635,7 +911,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: nl, text-layout.rules:19
+	// 60: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -658,7 +934,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 38: fold, text-layout.rules:57
+	// 61: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -669,7 +945,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: fold-lines, text-layout.rules:63
+	// 62: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -677,7 +953,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: expand, text-layout.rules:76
+	// 63: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -688,7 +964,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 41: unexpand, text-layout.rules:89
+	// 64: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -699,7 +975,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 42: sort, text-order.rules:30
+	// 65: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -732,7 +1008,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 43: sort-keys, text-order.rules:43
+	// 66: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -743,7 +1019,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 44: uniq, text-order.rules:64
+	// 67: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -764,7 +1040,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: shuf, text-order.rules:113
+	// 68: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -1,0 +1,64 @@
+# The host: runs one command after another, for as long as its input is open.
+
+function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
+    [Threading.Thread]::CurrentThread.CurrentCulture = [cultureinfo]::InvariantCulture
+    Initialize-Lane @{
+        In = $reader; Out = [IO.Stream]::Synchronized([Console]::OpenStandardOutput())
+        Separator = [string][char]0xFFFF; Separators = [char[]]@([char]0xFFFF)
+        Core = $core; Helpers = [Collections.ArrayList]::Synchronized([Collections.ArrayList]::new())
+        Mail = @{ 0 = [Collections.Queue]::new() }; Reading = $false; Troubled = $false
+        Idle = [Collections.Stack]::new(); Busy = [Collections.Hashtable]::Synchronized(@{})
+        Files = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
+    } 0
+    Send-Notice 'pips-host-' $PSVersionTable.PSVersion.Major
+    while ($true) {
+        try { $null = $reader.ReadInt32() } catch { [Environment]::Exit(0) }
+        $order = $Utf8.GetString($reader.ReadBytes($reader.ReadInt32())).Split($HostLink.Separators)
+        try { Invoke-Order $order } catch { Stop-Failed $_ }
+    }
+}
+
+# The fields of an order are listed in runtime/broker/order.go.
+function Invoke-Order([string[]]$order) {
+    if ($order[1].Length -or $HostLane.Imported -lt $HostLink.Helpers.Count) { Import-Helpers $order[1] }
+    $global:sh = $first = New-Shell $order
+    $global:v = $sh.Vars
+    $stdin = $sh.Fd[0]
+    :command do { :process do { $null = . ([scriptblock]::Create($order[0])) } while ($false) } while ($false)
+    $HostLane.Pending.Clear()
+    $HostLane.Code.Clear()
+    $HostLane.Stage = $null
+    if ($HostLink.Busy.Count) { Wait-Stragglers $first }
+    if ($HostLink.Files.Count -and -not $HostLink.Busy.Count) {
+        foreach ($file in @($HostLink.Files.Keys)) { $file.Dispose() }
+        $HostLink.Files.Clear()
+    }
+    $HostLink.Troubled = $false
+    $folder = ConvertTo-Bytes $first.Cwd
+    $global:sh = $global:v = $null
+    Send-Notice 'd' $first.Status "$($HostLink.Busy.Count) $($stdin.Buffer.Length - $stdin.At) $folder"
+}
+
+function New-Shell([string[]]$order) {
+    $descriptors = @{}
+    for ($n = 0; $n -le 2; $n++) {
+        $about = $order[7 + $n]
+        if ($about.Length) {
+            $descriptors[$n] = @{ Id = $n; Buffer = ''; At = 0; Credit = 1MB; Kind = $about; Exact = 16 }
+        }
+    }
+    @{
+        Status = 0; Name = ''; Reason = ''; Started = 0; Fd = $descriptors
+        Vars = [Collections.Hashtable]::new([StringComparer]::Ordinal)
+        Cwd = ConvertTo-Text $order[2]; Pid = [int]$order[3]; Self = $order[4]; Script = $order[5]
+        Environ = $order[6].Split([char[]]@([char]0), [StringSplitOptions]::RemoveEmptyEntries)
+    }
+}
+
+function Invoke-Utility([string]$utilityName, [scriptblock]$utilityBody) {
+    $outerName = $sh.Name
+    $sh.Name = $utilityName
+    $sh.Status = 0
+    :process do { $null = & $utilityBody } while ($false)
+    $sh.Name = $outerName
+}

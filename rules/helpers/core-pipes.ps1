@@ -1,0 +1,74 @@
+# Pipes in memory. One becomes a pipe of the system when a native program gets either end:
+# from then on the writer has an Id, and the reader turns to ReadId once the queue is empty.
+
+# Returns the reading and the writing stream.
+function New-Pipe([long]$limit) {
+    $pipe = @{ Parts = [Collections.Generic.List[string]]::new(); Size = 0; Limit = $limit; Ended = $false; Abandoned = $false; ReadId = $null }
+    @{ Pipe = $pipe; Buffer = ''; At = 0; Uses = 1; Kind = 'pipe'; Id = $null }
+    ($pipe.Writer = @{ Pipe = $pipe; Buffer = ''; At = 0; Uses = 1; Kind = 'pipe'; Id = $null; Credit = 1MB; Written = $true })
+}
+
+# Returns false where the bytes must go to the system's pipe instead.
+function Write-Pipe($out, [string]$bytes) {
+    if (-not $out.Written) { return $false }
+    $pipe = $out.Pipe
+    [Threading.Monitor]::Enter($pipe)
+    $queued = $null -eq $out.Id
+    if ($queued -and -not $pipe.Abandoned) {
+        $pipe.Parts.Add($bytes)
+        $pipe.Size += $bytes.Length
+        if (-not $HostLane.Pending.Count) { [Threading.Monitor]::PulseAll($pipe) }
+        elseif ($pipe.Size -gt $pipe.Limit -or ($pipe.Parts.Count -gt 1 -and $pipe.Limit -lt 1GB -and (Get-Patience) -eq 1)) { Start-Pending }
+        else { [Threading.Monitor]::PulseAll($pipe) }
+        if ($pipe.Size -gt $pipe.Limit) {
+            [Threading.Monitor]::PulseAll($pipe)
+            while ($pipe.Size -gt $pipe.Limit -and -not $pipe.Abandoned) { $null = [Threading.Monitor]::Wait($pipe) }
+        }
+    }
+    [Threading.Monitor]::Exit($pipe)
+    if ($queued -and $pipe.Abandoned) { $sh.Status = 141; break process }
+    $queued
+}
+
+# Returns $null at the end of the queue. The stream has then become a handle, if more is to come from one.
+function Read-Pipe($in) {
+    $pipe = $in.Pipe
+    $parts = $pipe.Parts
+    if ($in.Written) { return $null }
+    [Threading.Monitor]::Enter($pipe)
+    while ($parts.Count -eq 0 -and -not $pipe.Ended -and $null -eq $pipe.ReadId) {
+        if ($HostLane.Pending.Count) { Start-Pending }
+        $null = [Threading.Monitor]::Wait($pipe)
+    }
+    $block = $null
+    if ($parts.Count -eq 0) {
+        if ($null -ne $pipe.ReadId) { $in.Id = $pipe.ReadId; $in.Pipe = $null }
+    }
+    elseif ($parts.Count -eq 1 -or $parts[0].Length -gt 8KB) { $block = $parts[0]; $parts.RemoveAt(0) }
+    else { $block = [string]::Concat($parts.ToArray()); $parts.Clear() }
+    $pipe.Size -= $block.Length
+    [Threading.Monitor]::PulseAll($pipe)
+    [Threading.Monitor]::Exit($pipe)
+    $block
+}
+
+function Close-PipeEnd($stream) {
+    $pipe = $stream.Pipe
+    [Threading.Monitor]::Enter($pipe)
+    if ($stream.Written) { $pipe.Ended = $true } else { $pipe.Abandoned = $true; $stream.Id = $pipe.ReadId }
+    [Threading.Monitor]::PulseAll($pipe)
+    [Threading.Monitor]::Exit($pipe)
+}
+
+function Get-Output([scriptblock]$capturedBody) {
+    $captureReader, $captureWriter = New-Pipe ([long]::MaxValue)
+    $outerOutput = $sh.Fd[1]
+    $sh.Fd[1] = $captureWriter
+    try { $null = & $capturedBody }
+    finally { Set-Descriptor 1 $outerOutput }
+    $pipe = $captureWriter.Pipe
+    if ($pipe.Ended -and $null -eq $pipe.ReadId) { return [string]::Concat($pipe.Parts.ToArray()) }
+    $blocks = while ($null -ne ($block = Read-Block $captureReader)) { $block }
+    Close-Stream $captureReader
+    -join $blocks
+}

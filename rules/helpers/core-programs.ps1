@@ -1,0 +1,83 @@
+# Native programs, which the pips process starts.
+
+function Invoke-Program([string[]]$words, [string[]]$environ, [switch]$Last, [switch]$Background, [string]$As) {
+    $stage = $HostLane.Stage
+    $manner = if ($Background) { 'background' } elseif ($Last -and [object]::ReferenceEquals($stage.Shell, $sh)) { 'start' } else { 'wait' }
+    $outcome, $value, $reason = (Send-Request 'program' @(
+        $manner, (ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $As, ($words -join $HostLink.Separator)))
+    if ($outcome -eq 'script') { $sh.Reason = ConvertTo-Text $value }
+    elseif ($outcome -eq 'refused') { Stop-Refused $value }
+    elseif ($outcome -eq 'failed') { $sh.Status = [int]$value; $sh.Reason = $reason }
+    elseif ($manner -eq 'wait') { $sh.Status = [int]$value }
+    else {
+        if ($Background) { $sh.Started = [int]$value } else { $stage.Program = [int]$value }
+        $sh.Status = 0
+    }
+    $outcome
+}
+
+function Start-Shell([string]$bashText, [string[]]$environ) {
+    [int](Send-Request 'spawn' @((ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $bashText))[0]
+}
+
+# Returns 127 for a process that this command did not start. With a time limit, returns $null when that passes.
+function Wait-Program([int]$id, [double]$Seconds = -1) {
+    $status = (Send-Request 'wait' @("$id", "$Seconds"))[0]
+    if ($status.Length) { [int]$status } else { $null }
+}
+
+# Signals a program that this command started, with its descendants. Sets Reason, to '' where it worked.
+function Send-Signal([int]$id, [int]$signal) {
+    $sh.Reason = (Send-Request 'signal' @("$id", "$signal"))[0]
+}
+
+# Makes a handle of each open stream, and returns "descriptor handle" pairs. -1 is the null device.
+function Export-Descriptors {
+    $pairs = foreach ($n in $sh.Fd.Keys) {
+        $stream = $sh.Fd[$n]
+        if ($null -eq $stream) { continue }
+        if ($null -ne $stream.Pipe -and $stream.Written) { if ($null -eq $stream.Id) { Export-Pipe $stream.Pipe } }
+        elseif ($stream.Pipe -or $stream.File -or $stream.Text -or $stream.At -lt $stream.Buffer.Length) { Export-Input $stream }
+        if ($null -eq $stream.Id) { "$n -1" } else { $stream.Exact = [int]::MaxValue; "$n $($stream.Id)" }
+    }
+    $pairs -join ' '
+}
+
+function Export-Pipe([hashtable]$pipe) {
+    [Threading.Monitor]::Enter($pipe)
+    if ($null -eq $pipe.ReadId -and -not $pipe.Ended) {
+        $reading, $writing = (Send-Request 'pipe' $(if ($pipe.Limit -gt 1GB) { 'unbounded' } else { 'bounded' }))
+        $pipe.Writer.Id = [int]$writing
+        $pipe.ReadId = [int]$reading
+        if ($pipe.Abandoned) { Send-Notice 'c' $reading }
+    }
+    [Threading.Monitor]::Exit($pipe)
+}
+
+# What was read ahead is given back: by seeking, or through a new pipe that starts with it.
+function Export-Input($in) {
+    $ahead = $in.Buffer.Substring($in.At)
+    $in.Buffer = ''
+    $in.At = 0
+    if ($null -ne $in.File) {
+        if ($null -eq $in.Id) { $in.Id = (Open-Handle '' $in.Path 'read').Id }
+        $null = Send-Request 'seek' @($in.Id, ($in.File.Position - $ahead.Length), 0)
+        Close-File $in
+        return
+    }
+    if ($in.Kind -eq 'file') { $null = Send-Request 'seek' @($in.Id, (-$ahead.Length), 1); return }
+    if ($null -ne ($pipe = $in.Pipe)) {
+        Export-Pipe $pipe
+        [Threading.Monitor]::Enter($pipe)
+        $ahead += [string]::Concat($pipe.Parts.ToArray())
+        $pipe.Parts.Clear()
+        $pipe.Size = 0
+        [Threading.Monitor]::PulseAll($pipe)
+        [Threading.Monitor]::Exit($pipe)
+        $in.Id = $pipe.ReadId
+        $in.Pipe = $null
+    }
+    if ($ahead.Length -or $null -eq $in.Id) { $in.Id = [int](Send-Request 'feed' @("$($in.Id)", $ahead))[0] }
+    $in.Text = $false
+    $in.Kind = 'pipe'
+}

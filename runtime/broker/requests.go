@@ -1,0 +1,133 @@
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"pips/runtime/paths"
+)
+
+type request struct {
+	lane *lane
+	// alone says that no other lane is running.
+	alone  bool
+	fields []string
+}
+
+// isInstant reports the requests that neither wait nor depend on earlier writes to pipes.
+func isInstant(verb string) bool {
+	switch verb {
+	case "sync", "pipe", "feed", "seek", "close", "code", "needs", "shell", "resolve", "quote", "reason", "text", "bytes", "refuse", "fail":
+		return true
+	}
+	return false
+}
+
+// serve returns an error to end the command.
+func (s *session) serve(verb string, r request) (reply, error) {
+	if name, ok := strings.CutPrefix(verb, "service "); ok {
+		return s.callService(name, r)
+	}
+	f := r.fields
+	switch verb {
+	case "sync":
+		return fieldsReply(), nil
+	case "shell", "code":
+		return s.translate(r, verb == "code")
+	case "needs":
+		return codeReply([]string{s.missing(r.lane, f[0])}), nil
+	case "refuse":
+		return s.refuse(r)
+	case "fail":
+		return reply{}, fmt.Errorf("internal error; part of the command may have run: %s\n%s", f[0], firstLines(f[1], 3))
+	case "sleep":
+		s.await(nil, f[0])
+		return fieldsReply(), nil
+	case "resolve":
+		return fieldsReply(paths.Native(f[0], f[1])), nil
+	case "quote":
+		return fieldsReply(quoteName(f[0], f[1] == "True")), nil
+	case "reason":
+		return fieldsReply(paths.Reason(syscall.Errno(number(f[0])))), nil
+	case "text":
+		return rawReply(toUTF16(f[0])), nil
+	case "bytes":
+		return rawReply(fromUTF16(f[0])), nil
+	case "program", "spawn", "wait", "signal":
+		return s.serveProgram(verb, f)
+	}
+	return s.serveHandle(verb, r)
+}
+
+func (s *session) callService(name string, r request) (reply, error) {
+	service := s.order.Service(name)
+	if service == nil {
+		return reply{}, fmt.Errorf("internal error: no service is called %s", name)
+	}
+	results, err := service(r.fields)
+	if err != nil {
+		return reply{}, &RefusalError{err.Error()}
+	}
+	return fieldsReply(results...), nil
+}
+
+func (s *session) translate(r request, isCode bool) (reply, error) {
+	s.translating.Lock()
+	results, err := s.order.Serve(r.fields)
+	s.translating.Unlock()
+	switch {
+	case err != nil:
+		r.fields = []string{err.Error()}
+		answer, err := s.refuse(r)
+		answer.flags |= flagRefused
+		return answer, err
+	case !isCode:
+		return fieldsReply(results...), nil
+	case len(results) == 0:
+		return reply{}, errors.New("internal error: the translator gave no code")
+	}
+	return codeReply([]string{results[0], s.missing(r.lane, results[0])}), nil
+}
+
+// refuse lets a host with one thread unwind, so that it can be used again.
+func (s *session) refuse(r request) (reply, error) {
+	refusal := &RefusalError{r.fields[0]}
+	if !s.refusal.CompareAndSwap(nil, refusal) {
+		return reply{}, s.refusal.Load()
+	}
+	if !r.alone {
+		return reply{}, refusal
+	}
+	return fieldsReply(), nil
+}
+
+// await waits for done or for a time in seconds, of which a negative one has no end.
+// It reports whether done came.
+func (s *session) await(done <-chan struct{}, seconds string) bool {
+	select {
+	case <-done:
+		return true
+	default:
+	}
+	var expired <-chan time.Time
+	const century = 100 * 365 * 24 * time.Hour
+	if limit, err := strconv.ParseFloat(seconds, 64); err == nil && limit < century.Seconds() && (limit >= 0 || done == nil) {
+		expired = time.After(time.Duration(limit * float64(time.Second)))
+	}
+	select {
+	case <-done:
+		return true
+	case <-expired:
+	case <-s.ctx.Done():
+	}
+	return false
+}
+
+func firstLines(text string, n int) string {
+	lines := strings.SplitN(text, "\n", n+1)
+	return strings.Join(lines[:min(n, len(lines))], "\n")
+}

@@ -1,0 +1,53 @@
+//go:build unix
+
+package broker
+
+import (
+	"errors"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// openFile and newPipe keep clear of Go's poller: native programs expect descriptors that block.
+func openFile(path string, flags int) (*os.File, error) {
+	for {
+		fd, err := unix.Open(path, flags|unix.O_CLOEXEC|unix.O_NOCTTY, 0o666)
+		if err == nil {
+			return os.NewFile(uintptr(fd), path), nil
+		} else if !errors.Is(err, unix.EINTR) {
+			return nil, err
+		}
+	}
+}
+
+func newPipe() (r, w *os.File, err error) {
+	var ends [2]int
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	if err := unix.Pipe(ends[:]); err != nil {
+		return nil, nil, os.NewSyscallError("pipe", err)
+	}
+	unix.CloseOnExec(ends[0])
+	unix.CloseOnExec(ends[1])
+	return os.NewFile(uintptr(ends[0]), "pipe"), os.NewFile(uintptr(ends[1]), "pipe"), nil
+}
+
+// closeSoon does not wait for a read or write that is under way.
+func closeSoon(h *handle) { _ = h.close() }
+
+func isTerminal(file *os.File) bool {
+	_, err := unix.IoctlGetWinsize(int(file.Fd()), unix.TIOCGWINSZ)
+	return err == nil
+}
+
+func isBrokenPipe(err error) bool {
+	return errors.Is(err, unix.EPIPE) || errors.Is(err, unix.ECONNRESET)
+}
+
+func isAbandoned(file *os.File) bool {
+	asked := []unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLOUT}}
+	_, err := unix.Poll(asked, 0)
+	return err == nil && asked[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0
+}

@@ -1,0 +1,195 @@
+// Package host provides the PowerShell processes that run translated commands.
+//
+// A host speaks over its standard input and output. A keeper, which is a resident pips, holds a
+// few of them warm and lends one's pipes to each caller in turn. Without a keeper, the caller starts its own.
+package host
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"pips/rules/helpers"
+	"pips/runtime/process"
+)
+
+const (
+	// boot takes the core helpers from standard input. It holds no double quote, which 5.1 would lose.
+	boot = `if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { exit 77 }; ` +
+		`$reader = [IO.BinaryReader]::new([IO.BufferedStream]::new([Console]::OpenStandardInput(), 16384)); ` +
+		`$core = [scriptblock]::Create($reader.ReadString()); . $core; Start-Engine $reader $core`
+	statusConstrained = 77
+	greeting          = "pips-host-0 %d 0\n"
+
+	startLimit   = time.Minute
+	mostComplain = 2000
+	sigKill      = 9
+)
+
+// tuning starts the host sooner and keeps its memory flat. Native programs never see it, since the caller starts them.
+var tuning = [...]string{
+	"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "POWERSHELL_DIAGNOSTICS_OPTOUT=1", "DOTNET_EnableDiagnostics=0",
+	"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_SYSTEM_GLOBALIZATION_PREDEFINED_CULTURES_ONLY=0",
+	"DOTNET_SYSTEM_IO_DISABLEFILELOCKING=1", "DOTNET_TieredPGO=0", "DOTNET_EnableWriteXorExecute=0",
+	"DOTNET_gcConcurrent=0", "DOTNET_GCgen0size=1000000", "DOTNET_GCLOHThreshold=200000",
+}
+
+// Options say which PowerShell to run and where to keep it.
+type Options struct {
+	// PowerShell is a path from Find, and Self that of pips.
+	PowerShell, Self string
+	Env              []string
+	// Home is the folder of pips's state. With none, no host is kept warm.
+	Home string
+	// Idle is how long a keeper waits for work.
+	Idle time.Duration
+}
+
+// Host is an idle PowerShell that belongs to the caller until Release or Kill.
+type Host struct {
+	To, From *os.File
+	// Loaded is the helper files that it has. Keep it current for Release.
+	Loaded helpers.Set
+	// Major is PowerShell's major version.
+	Major int
+
+	process *process.Process // of a host that this process started
+	keeper  *connection      // of one that is lent
+}
+
+// Acquire returns a warm host, or a new one where none can be had. A new one is killed when this process ends.
+func Acquire(ctx context.Context, options Options) (*Host, error) {
+	if options.Home != "" {
+		if h, err := borrow(ctx, options); !errors.Is(err, errNoKeeper) {
+			return h, err
+		}
+	}
+	return start(ctx, options)
+}
+
+// Release ends the caller's use of a host that is idle again.
+func (h *Host) Release() {
+	if h.keeper != nil {
+		_ = h.keeper.send(wordDone + " " + h.Loaded.String()) // a keeper that has gone took its hosts along
+	}
+	h.Kill()
+}
+
+// Kill ends a host that has not been released, whatever it is doing.
+func (h *Host) Kill() {
+	if h.keeper != nil {
+		h.keeper.close()
+	} else {
+		_ = h.process.Signal(sigKill)
+	}
+	_, _ = h.To.Close(), h.From.Close()
+}
+
+// start returns once the host has the core helpers.
+func start(ctx context.Context, options Options) (*Host, error) {
+	h, complaints, err := launch(options)
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w. Set PI_PS_EXEC to a working pwsh", options.PowerShell, err)
+	}
+	defer complaints.Close()
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("%s did not answer within %v. Set PI_PS_EXEC to a working pwsh", options.PowerShell, startLimit))
+	defer cancel()
+	spare := context.AfterFunc(ctx, func() { _ = h.process.Signal(sigKill) })
+	go func() {
+		source := h.Loaded.Source()
+		_, _ = h.To.Write(append(binary.AppendUvarint(nil, uint64(len(source))), source...))
+	}()
+	said, greeted := h.readGreeting()
+	switch {
+	case !spare():
+		err = context.Cause(ctx)
+	case !greeted:
+		err = h.diagnose(options.PowerShell, said, complaints)
+	default:
+		return h, nil
+	}
+	h.Kill()
+	return nil, err
+}
+
+func launch(options Options) (h *Host, complaints *os.File, err error) {
+	var ours, theirs [3]*os.File
+	defer func() {
+		for n := range theirs {
+			if _ = theirs[n].Close(); err != nil {
+				_ = ours[n].Close()
+			}
+		}
+	}()
+	for n := range ours {
+		if ours[n], theirs[n], err = newPipe(); err != nil {
+			return nil, nil, err
+		}
+	}
+	ours[0], theirs[0] = theirs[0], ours[0]
+	tree, _ := process.NewTree(process.TreeOptions{})
+	p, err := tree.Start(process.Spec{
+		Path: options.PowerShell, Dir: neutralFolder(), Own: true, Verbatim: true,
+		Args:  []string{options.PowerShell, "-NoLogo", "-NoProfile", "-NonInteractive", "-InputFormat", "None", "-Command", boot},
+		Env:   With(options.Env, tuning[:]...),
+		Files: map[int]*os.File{0: theirs[0], 1: theirs[1], 2: theirs[2]},
+	})
+	return &Host{To: ours[0], From: ours[1], Loaded: helpers.Named("core-"), process: p}, ours[2], err
+}
+
+// With returns env with the NAME=value entries of changes in place of its own.
+func With(env []string, changes ...string) []string {
+	changed := func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return process.Getenv(changes, name) != ""
+	}
+	return append(slices.DeleteFunc(slices.Clone(env), changed), changes...)
+}
+
+// readGreeting passes over whatever PowerShell prints first. Nothing follows the greeting unasked.
+func (h *Host) readGreeting() (said []byte, greeted bool) {
+	block := make([]byte, mostComplain)
+	for len(said) < 10*mostComplain {
+		n, err := h.From.Read(block)
+		said = append(said, block[:n]...)
+		if at := bytes.LastIndex(said, []byte("pips-host-")); at >= 0 && said[len(said)-1] == '\n' {
+			if _, err := fmt.Sscanf(string(said[at:]), greeting, &h.Major); err == nil {
+				return nil, true
+			}
+		}
+		if err != nil {
+			break
+		}
+	}
+	return said, false
+}
+
+func (h *Host) diagnose(path string, said []byte, complaints *os.File) error {
+	select {
+	case <-h.process.Done():
+	case <-time.After(time.Second):
+		_ = h.process.Signal(sigKill)
+	}
+	status := h.process.Status()
+	if status == statusConstrained {
+		return ErrConstrained
+	}
+	more, _ := io.ReadAll(io.LimitReader(complaints, mostComplain))
+	text := bytes.TrimSpace(append(said[:min(len(said), mostComplain)], more...))
+	message := fmt.Sprintf("%s does not work as PowerShell: it ended with status %d. Set PI_PS_EXEC to a working pwsh", path, status)
+	if len(text) > 0 {
+		message += fmt.Sprintf(". It said: %q", text)
+	}
+	return errors.New(message)
+}
+
+// ErrConstrained says that the machine's policy keeps scripts from using .NET.
+var ErrConstrained = errors.New("this machine's policy runs PowerShell in ConstrainedLanguage mode, which blocks the .NET calls that pips needs. " +
+	"Ask its administrator to allow FullLanguage mode, or run what `pips translate` prints")

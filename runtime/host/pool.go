@@ -1,0 +1,254 @@
+package host
+
+import (
+	"context"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// MostHosts bounds a keeper's hosts. Further commands run cold.
+	MostHosts = 8
+	// Most commands are over sooner than a new host could start, so a caller waits for one first.
+	waitBeforeStart = 40 * time.Millisecond
+	waitBeforeCold  = 500 * time.Millisecond
+	// quietBeforeDrills keeps drills from competing with a burst of commands.
+	quietBeforeDrills = 200 * time.Millisecond
+	drillLimit        = 30 * time.Second
+	// extraIdle is how long all hosts but the two last used are kept.
+	extraIdle = time.Minute
+)
+
+type member struct {
+	*Host
+	busy, drilling bool
+	drilled        int
+	used           time.Time
+}
+
+// pool holds a keeper's hosts, the last used at the end.
+type pool struct {
+	options Options
+	drills  []Drill
+	began   time.Time
+
+	mu                          sync.Mutex
+	changed                     chan struct{}
+	members                     []*member
+	starting, waiting, commands int
+	failure                     error // of the last start
+	used                        time.Time
+	closed                      bool
+}
+
+func newPool(options Options, drills []Drill) *pool {
+	p := &pool{options: options, drills: drills, began: time.Now(), used: time.Now(), changed: make(chan struct{})}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.grow()
+	go p.practise()
+	return p
+}
+
+func (p *pool) announce() {
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+// wait lets go of the lock until something changes, or for the given time.
+func (p *pool) wait(limit time.Duration) {
+	changed := p.changed
+	p.mu.Unlock()
+	defer p.mu.Lock()
+	select {
+	case <-changed:
+	case <-time.After(limit):
+	}
+}
+
+// take returns nil where every host stays busy.
+func (p *pool) take() (*member, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.waiting++
+	defer func() { p.waiting-- }()
+	p.failure = nil
+	for began := time.Now(); !p.closed; p.wait(waitBeforeStart) {
+		for _, m := range slices.Backward(p.members) {
+			if !m.busy {
+				m.busy = true
+				p.commands++
+				return m, nil
+			}
+		}
+		waited := time.Since(began)
+		switch full := len(p.members)+p.starting >= MostHosts; {
+		case p.failure != nil:
+			return nil, p.failure
+		case full && p.starting == 0 && waited >= waitBeforeCold:
+			return nil, nil
+		case !full && p.starting < min(p.waiting-p.drilling(), runtime.NumCPU()) && (waited >= waitBeforeStart || len(p.members) == 0):
+			p.grow()
+		}
+	}
+	return nil, nil
+}
+
+func (p *pool) drilling() int {
+	if slices.ContainsFunc(p.members, func(m *member) bool { return m.drilling }) {
+		return 1
+	}
+	return 0
+}
+
+func (p *pool) grow() {
+	p.starting++
+	go func() {
+		h, err := start(context.Background(), p.options)
+		m := &member{Host: h, used: time.Now()}
+		p.mu.Lock()
+		p.starting--
+		if p.failure = err; err == nil {
+			p.members = slices.Insert(p.members, 0, m)
+		}
+		p.announce()
+		p.mu.Unlock()
+		if err == nil {
+			<-h.process.Done()
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			if !m.busy {
+				p.remove(m)
+			}
+		}
+	}()
+}
+
+func (p *pool) remove(m *member) {
+	if at := slices.Index(p.members, m); at >= 0 {
+		p.members = slices.Delete(p.members, at, at+1)
+		m.Kill()
+		p.announce()
+	}
+}
+
+func (p *pool) give(m *member) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.used, m.used = time.Now(), time.Now()
+	p.members = append(slices.DeleteFunc(p.members, func(other *member) bool { return other == m }), m)
+	p.free(m)
+}
+
+func (p *pool) free(m *member) {
+	m.busy, m.drilling = false, false
+	select {
+	case <-m.process.Done():
+		p.remove(m)
+	default:
+		p.announce()
+	}
+}
+
+// discard kills a host whose caller went without a word, and has another ready for the next.
+func (p *pool) discard(m *member) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.used = time.Now()
+	if p.remove(m); len(p.members)+p.starting == 0 && !p.closed {
+		p.grow()
+	}
+}
+
+// practise takes the last used host through the drills, whenever nothing else is going on.
+func (p *pool) practise() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for !p.closed {
+		var m *member
+		if len(p.members) > 0 && p.waiting == 0 && !p.anyBusy() {
+			m = p.members[len(p.members)-1]
+		}
+		if m == nil || m.drilled == len(p.drills) {
+			p.rest(time.Second)
+			continue
+		}
+		if pause := quietBeforeDrills - time.Since(m.used); pause > 0 {
+			p.rest(pause)
+			continue
+		}
+		m.busy, m.drilling = true, true
+		p.mu.Unlock()
+		ctx, cancel := context.WithTimeout(context.Background(), drillLimit)
+		err := p.drills[m.drilled](ctx, m.Host)
+		cancel()
+		p.mu.Lock()
+		if m.drilled++; err != nil {
+			p.remove(m)
+			return
+		}
+		p.free(m)
+	}
+}
+
+func (p *pool) rest(pause time.Duration) {
+	p.mu.Unlock()
+	defer p.mu.Lock()
+	time.Sleep(pause)
+}
+
+func (p *pool) anyBusy() bool {
+	return slices.ContainsFunc(p.members, func(m *member) bool { return m.busy })
+}
+
+// tidy ends the hosts that a burst left over, and reports whether the keeper should stop.
+func (p *pool) tidy() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, m := range slices.Clone(p.members[:max(0, len(p.members)-2)]) {
+		if !m.busy && time.Since(m.used) > extraIdle {
+			p.remove(m)
+		}
+	}
+	if p.waiting+p.starting > 0 || p.anyBusy() {
+		return false
+	}
+	return len(p.members) == 0 || time.Since(p.used) > p.options.Idle
+}
+
+// close lends no more, and returns when the hosts that are not lent have ended.
+func (p *pool) close() {
+	p.mu.Lock()
+	p.closed = true
+	idle := slices.DeleteFunc(slices.Clone(p.members), func(m *member) bool { return m.busy && !m.drilling })
+	for _, m := range idle {
+		p.remove(m)
+	}
+	p.announce()
+	p.mu.Unlock()
+	for _, m := range idle {
+		<-m.process.Done()
+	}
+}
+
+// drain returns when no host is lent.
+func (p *pool) drain() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for p.anyBusy() {
+		p.wait(time.Second)
+	}
+}
+
+func (p *pool) status() Status {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	status := Status{Pid: os.Getpid(), PowerShell: p.options.PowerShell, Started: p.began, Commands: p.commands, Hosts: []Member{}}
+	for _, m := range p.members {
+		status.Hosts = append(status.Hosts, Member{Pid: m.process.Pid(), Busy: m.busy && !m.drilling})
+	}
+	return status
+}

@@ -1,0 +1,192 @@
+// Package run takes a command line all the way: it translates it, runs it in PowerShell, and
+// ends whatever it started if it is stopped.
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"pips/runtime/broker"
+	"pips/runtime/config"
+	"pips/runtime/dialect"
+	"pips/runtime/functions"
+	"pips/runtime/host"
+	"pips/runtime/process"
+	"pips/runtime/translate"
+)
+
+// The statuses that pips gives itself.
+const (
+	StatusTimeout = 124
+	StatusRefused = 125
+)
+
+// Command is a command line and all that it runs with.
+type Command struct {
+	Text string
+	// Name and Args are $0 and the positional parameters.
+	Name string
+	Args []string
+	// Mode is config.Auto unless set.
+	Mode    config.Mode
+	Dialect dialect.Dialect
+	// Dir is the native folder to start in, and Env the whole environment. Both default to this process's.
+	Dir string
+	Env []string
+	// Files are the standard streams. They stay open, and one that is nil is closed for the command.
+	Files [3]*os.File
+	// Timeout, if positive, stops the command after that time.
+	Timeout  time.Duration
+	Settings config.Settings
+	// Self is the pips program, which keeps hosts and runs background lists. It defaults to this one.
+	Self string
+}
+
+// Result is how a command ended.
+type Result struct {
+	// Status is the exit status that pips gives for it, also where there is an error.
+	Status int
+	// Dir is the native folder in which it ended.
+	Dir string
+	// Names are the utilities and rules that its translation used.
+	Names []string
+}
+
+// Signal is a cause for cancelling a command's context, which gives it the status of that signal.
+type Signal int
+
+func (s Signal) Error() string { return fmt.Sprintf("ended by signal %d", int(s)) }
+
+type timeoutError time.Duration
+
+func (t timeoutError) Error() string { return fmt.Sprintf("timed out after %v", time.Duration(t)) }
+
+// Run runs a command to its end, and leaves its background programs running. An error says that
+// pips refused, failed or stopped it; then none of its programs is left. Nothing prints the error.
+func Run(ctx context.Context, c Command) (Result, error) {
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, c.Timeout, timeoutError(c.Timeout))
+		defer cancel()
+	}
+	result, err := c.run(ctx)
+	if result.Dir == "" {
+		result.Dir = c.Dir
+	}
+	if err != nil {
+		result.Status = statusOf(err)
+	}
+	return result, err
+}
+
+func statusOf(err error) int {
+	const signalled, sigTerm = 128, 15
+	if signal, ok := errors.AsType[Signal](err); ok {
+		return signalled + int(signal)
+	}
+	if _, ok := errors.AsType[timeoutError](err); ok || errors.Is(err, context.DeadlineExceeded) {
+		return StatusTimeout
+	}
+	if errors.Is(err, context.Canceled) {
+		return signalled + sigTerm
+	}
+	return StatusRefused
+}
+
+func (c *Command) run(ctx context.Context) (Result, error) {
+	if err := c.complete(); err != nil {
+		return Result{}, err
+	}
+	program, err := c.Translate()
+	if err != nil {
+		return Result{}, err
+	}
+	powerShell, err := host.Find(c.Settings.Executable, c.Dir, c.Env)
+	if err != nil {
+		return Result{}, err
+	}
+	tree, err := process.NewTree(process.TreeOptions{LeaderOnly: !c.Settings.KillTree})
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	if program.PowerShell {
+		result, err = c.runPowerShell(ctx, tree, powerShell, program.Script)
+	} else {
+		result, err = c.runTranslated(ctx, tree, powerShell, program)
+	}
+	if err != nil {
+		tree.Kill()
+	} else {
+		tree.Release()
+	}
+	result.Names = program.Names
+	return result, err
+}
+
+// complete fills in the defaults.
+func (c *Command) complete() (err error) {
+	if c.Env == nil {
+		c.Env = os.Environ()
+	}
+	if c.Dir == "" {
+		c.Dir, err = workingFolder()
+	} else if c.Dir, err = filepath.Abs(c.Dir); err == nil {
+		c.Dir, err = realFolder(c.Dir)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use the current folder: %w", err)
+	}
+	if c.Self == "" {
+		c.Self, err = os.Executable()
+	}
+	return err
+}
+
+// Translate returns what Run would run, or the refusal that it would give before running anything.
+func (c *Command) Translate() (*translate.Program, error) {
+	if c.Mode == config.Off || c.Mode == config.Hint {
+		return &translate.Program{Script: c.Text, PowerShell: true}, nil
+	}
+	env := c.Env
+	if env == nil {
+		env = os.Environ()
+	}
+	installed := func(name string) bool { return process.Installed(name, env) }
+	return translate.Exact(c.Text, translate.Options{Dialect: c.Dialect, Installed: installed, Name: c.Name, Args: c.Args})
+}
+
+func (c *Command) runTranslated(ctx context.Context, tree *process.Tree, powerShell string, program *translate.Program) (Result, error) {
+	options := host.Options{PowerShell: powerShell, Self: c.Self, Env: c.Env, Idle: c.Settings.Idle}
+	if c.Settings.Warm {
+		options.Home = c.Settings.Home
+	}
+	h, err := host.Acquire(ctx, options)
+	if err != nil {
+		return Result{}, err
+	}
+	outcome, err := c.order(ctx, h, tree, program)
+	if outcome.Reusable {
+		h.Release()
+	} else {
+		h.Kill()
+	}
+	return Result{Status: outcome.Status, Dir: outcome.Dir}, err
+}
+
+func (c *Command) order(ctx context.Context, h *host.Host, tree *process.Tree, program *translate.Program) (broker.Outcome, error) {
+	name := c.Name
+	if name == "" {
+		name = "bash"
+	}
+	outcome, err := broker.Run(ctx, broker.Link{To: h.To, From: h.From, Loaded: h.Loaded}, broker.Order{
+		Script: program.Script, Name: name, Dir: c.Dir, Env: c.Env, Files: c.Files, Self: c.Self, Tree: tree,
+		Serve: program.Serve, Service: func(name string) func([]string) ([]string, error) { return functions.Service(name) },
+	})
+	h.Loaded = outcome.Loaded
+	return outcome, err
+}

@@ -1,0 +1,35 @@
+package run
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pips/runtime/bash"
+	"pips/runtime/paths"
+)
+
+// ReadScript returns the text of a file, or of standard input for "-", as if it had been saved
+// with no byte order mark and with plain line ends.
+func ReadScript(name string) (string, error) {
+	file := os.Stdin
+	if name != "-" {
+		var err error
+		if file, err = os.Open(paths.Argument(name)); err != nil {
+			return "", fmt.Errorf("cannot read %q: %s", name, paths.Reason(err))
+		}
+		defer file.Close()
+	}
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), bash.MaxSize+1))
+	if err != nil {
+		return "", fmt.Errorf("cannot read %q: %s", name, paths.Reason(err))
+	}
+	if len(text) > bash.MaxSize {
+		return "", fmt.Errorf("%q is longer than the limit of %d MiB", name, bash.MaxSize>>20)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+}

@@ -149,3 +149,10 @@ func Bytes(s string) string {
 	}
 	return string(b)
 }
+
+// Print returns bash text that means what the statement means, with its here-documents.
+func Print(s *syntax.Stmt) string {
+	var b strings.Builder
+	_ = syntax.NewPrinter().Print(&b, s) // a strings.Builder does not fail
+	return Bytes(b.String())
+}

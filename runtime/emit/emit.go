@@ -1,0 +1,136 @@
+// Package emit writes the statements of an exact translation: indented lines, temporaries,
+// and the reading and writing of shell variables.
+package emit
+
+import (
+	"strconv"
+
+	"pips/rules/ps"
+)
+
+// Writer collects statements.
+type Writer struct {
+	// Hot says that the code may run many times, so that common cases are worth writing inline.
+	// Elsewhere a helper is quicker, since PowerShell has compiled it already.
+	Hot bool
+
+	text  []byte
+	depth int
+	temps int
+}
+
+// Code returns what was written.
+func (w *Writer) Code() ps.Code { return ps.Code(w.text) }
+
+// Line writes one statement.
+func (w *Writer) Line(parts ...ps.Code) {
+	w.start(parts)
+	w.text = append(w.text, '\n')
+}
+
+func (w *Writer) start(parts []ps.Code) {
+	for range w.depth {
+		w.text = append(w.text, "    "...)
+	}
+	for _, part := range parts {
+		w.text = append(w.text, part...)
+	}
+}
+
+// Open starts a block.
+func (w *Writer) Open(parts ...ps.Code) {
+	w.start(parts)
+	w.text = append(w.text, " {\n"...)
+	w.depth++
+}
+
+// Next ends a block and starts another, as "else" does.
+func (w *Writer) Next(parts ...ps.Code) {
+	w.depth--
+	w.Open(append([]ps.Code{"}"}, parts...)...)
+}
+
+// Close ends a block. The parts follow its brace.
+func (w *Writer) Close(parts ...ps.Code) {
+	w.depth--
+	w.Line(append([]ps.Code{"}"}, parts...)...)
+}
+
+// Temp returns a PowerShell variable that is not in use.
+func (w *Writer) Temp() ps.Code {
+	w.temps++
+	return ps.Code("$t" + strconv.Itoa(w.temps))
+}
+
+// Let stores a value in a new temporary.
+func (w *Writer) Let(parts ...ps.Code) ps.Code {
+	temp := w.Temp()
+	w.Line(append([]ps.Code{temp, " = "}, parts...)...)
+	return temp
+}
+
+// Mark is a point in the writing.
+type Mark struct{ size, depth, temps int }
+
+// Mark returns the present point.
+func (w *Writer) Mark() Mark { return Mark{len(w.text), w.depth, w.temps} }
+
+// Release frees the temporaries taken since the mark.
+func (w *Writer) Release(m Mark) { w.temps = m.temps }
+
+// Rewind forgets all that was written since the mark.
+func (w *Writer) Rewind(m Mark) { w.text, w.depth, w.temps = w.text[:m.size], m.depth, m.temps }
+
+// Since returns what was written since the mark.
+func (w *Writer) Since(m Mark) ps.Code { return ps.Code(w.text[m.size:]) }
+
+// Enclose makes a block of what was written since the mark. The lines keep their indentation,
+// since some may lie inside a string.
+func (w *Writer) Enclose(m Mark, head ps.Code, tail ...ps.Code) {
+	inner := w.Since(m)
+	w.text = w.text[:m.size]
+	w.Open(head)
+	w.text = append(w.text, inner...)
+	w.Close(tail...)
+}
+
+// Variable reads a shell variable into a temporary. An unset one is empty, or an error under set -u.
+func (w *Writer) Variable(name string) ps.Code {
+	return w.read(name, "Get-Value ")
+}
+
+// Optional is Variable, but gives $null for an unset variable.
+func (w *Writer) Optional(name string) ps.Code {
+	return w.read(name, "Find-Value ")
+}
+
+func (w *Writer) read(name string, helper ps.Code) ps.Code {
+	quoted := ps.String(name)
+	if !w.Hot {
+		return w.Let(helper, quoted)
+	}
+	temp := w.Temp()
+	w.Line("if ($null -eq (", temp, " = $v[", quoted, "])) { ", temp, " = ", helper, quoted, " }")
+	return temp
+}
+
+// Assign sets a shell variable to a byte string. A read-only variable ends the line.
+func (w *Writer) Assign(name string, value ps.Code) {
+	quoted := ps.String(name)
+	if !w.Hot {
+		w.Line("Set-Value ", quoted, " ", value)
+		return
+	}
+	w.Line("if ($sh.Attributes[", quoted, "] -or $sh.AllExport) { Set-Value ", quoted, " ", value, " } else { $v[", quoted, "] = ", value, " }")
+}
+
+// Concat joins byte strings into one expression that is safe as an argument.
+func Concat(parts []ps.Code) ps.Code {
+	switch len(parts) {
+	case 0:
+		return "''"
+	case 1:
+		return parts[0]
+	}
+	return "(" + ps.Join(parts, " + ") + ")"
+}

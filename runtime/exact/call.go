@@ -1,0 +1,238 @@
+package exact
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/rules"
+	"pips/rules/ps"
+	"pips/runtime/bash"
+	"pips/runtime/builtin"
+	"pips/runtime/functions"
+)
+
+// call writes a simple command.
+func (g *generator) call(s *syntax.Stmt, c *syntax.CallExpr) {
+	if len(c.Args) == 0 {
+		g.assignments(s, c.Assigns)
+		return
+	}
+	if _, literal := bash.Literal(c.Args[0]); !literal {
+		g.Line("$sh.Substituted = 0") // the status, should no word remain
+	}
+	var words []ps.Word
+	var origins []syntax.Node
+	for _, arg := range c.Args {
+		words = append(words, g.fields([]*syntax.Word{arg})...)
+		for len(origins) < len(words) {
+			origins = append(origins, arg)
+		}
+	}
+	g.run(s, c.Assigns, words, origins)
+}
+
+// run writes a command from its expanded words. Origins holds the source of each.
+func (g *generator) run(s *syntax.Stmt, assigns []*syntax.Assign, words []ps.Word, origins []syntax.Node) {
+	if len(words) == 0 {
+		g.assignments(s, assigns)
+		return
+	}
+	how := redirecting{}
+	if command := lookup(words[0].Text); command != nil && command.Builtin {
+		how.table = "$own" // exec keeps these
+	}
+	trace := func() {
+		if g.trace {
+			g.Line("if ($sh.Trace) { Write-Trace (Format-Words ", ps.ByteWords(words), ") }")
+		}
+	}
+	dispatch := func() {
+		if at, err := g.dispatch(words); err != nil {
+			g.refuse(origins[min(at, len(origins)-1)], "%s", err)
+		}
+	}
+	// The assignments come first, but a redirection's word does not see them.
+	if len(assigns) == 0 || !slices.ContainsFunc(s.Redirs, expands) {
+		g.withAssignments(assigns, how.table != "", func() { trace(); g.redirected(s.Redirs, how, dispatch) })
+	} else {
+		g.redirected(s.Redirs, how, func() { g.withAssignments(assigns, how.table != "", func() { trace(); dispatch() }) })
+	}
+	if g.lastArgument {
+		g.Line("$v['_'] = [string]", ps.ByteWords(words), "[-1]")
+	}
+}
+
+// dispatch runs a function where one may have the name. With an error it returns the word at fault.
+func (g *generator) dispatch(words []ps.Word) (at int, err error) {
+	name := words[0]
+	switch {
+	case !name.Literal():
+		g.invoke("Invoke-Words " + ps.ByteWords(words))
+	case g.functions[name.Text]:
+		g.invoke("Invoke-Function " + ps.ByteWords(words))
+	case g.anyFunction:
+		g.Open("if ($sh.Functions[", name.Bytes(), "])")
+		g.invoke("Invoke-Function " + ps.ByteWords(words))
+		g.Next(" else")
+		at, err = g.resolve(words)
+		g.Close()
+	default:
+		return g.resolve(words)
+	}
+	return at, err
+}
+
+// invoke writes code that runs in this shell. Any bash that it runs learns whether failures count.
+func (g *generator) invoke(code ps.Code) {
+	if strings.Contains(string(code), "Invoke-") {
+		g.discards = true
+		if g.errexit && g.tested {
+			g.Line("$sh.Testing = $true")
+		} else if g.errexit {
+			g.Line("$sh.Testing = $sh.Tested")
+		}
+	}
+	g.Line(code)
+}
+
+// lookup returns the declaration of a builtin or utility, also by its usual path.
+func lookup(name string) *rules.Command {
+	command := rules.Lookup(utilityName(name))
+	if command == nil || command.Native {
+		return nil
+	}
+	return command
+}
+
+func utilityName(name string) string {
+	if base, found := strings.CutPrefix(strings.TrimPrefix(name, "/usr"), "/bin/"); found {
+		return base
+	}
+	return name
+}
+
+// Kind returns "builtin" or "utility" for a command that rules cover, and "" for any other.
+func Kind(name string) string {
+	switch command := lookup(name); {
+	case command == nil:
+		return ""
+	case command.Builtin && utilityName(name) == name:
+		return "builtin"
+	}
+	return "utility"
+}
+
+// resolve writes a builtin, a utility or a native program.
+func (g *generator) resolve(words []ps.Word) (at int, err error) {
+	command := lookup(words[0].Text)
+	if command == nil {
+		g.Line("Invoke-Native ", ps.ByteWords(words), g.launch)
+		return 0, nil
+	}
+	name := utilityName(words[0].Text)
+	g.names = append(g.names, name)
+	code, err := g.exactForm(command, name, words[1:])
+	switch {
+	case errors.Is(err, rules.ErrLate) && command.Builtin:
+		g.speculate(command, words)
+	case errors.Is(err, rules.ErrLate):
+		g.Line("Invoke-Late ", ps.ByteWords(words))
+	case err != nil && !command.Builtin && g.options.Installed != nil && g.options.Installed(name):
+		g.Line("Invoke-Native ", ps.ByteWords(slices.Concat([]ps.Word{{Text: name}}, words[1:])), g.launch)
+	case err != nil:
+		if bad, ok := errors.AsType[*rules.ArgumentError](err); ok {
+			at = bad.Index + 1
+		}
+		return at, named(name, err)
+	case command.Builtin:
+		g.invoke(code)
+	default:
+		g.Line("Invoke-Utility ", ps.String(name), " { ", code, " }")
+	}
+	return 0, nil
+}
+
+// named starts a reason with the command's name, once.
+func named(name string, err error) error {
+	if strings.HasPrefix(err.Error(), name+":") || strings.HasPrefix(err.Error(), name+" ") {
+		return err
+	}
+	return errors.New(name + ": " + err.Error())
+}
+
+// exactForm returns a command's code, in which the command's own complaints are made at run time.
+func (g *generator) exactForm(command *rules.Command, name string, args []ps.Word) (code ps.Code, err error) {
+	call, err := command.Parse(name, args)
+	if err == nil {
+		code, err = call.Exact(functions.Table)
+	}
+	if failure, ok := errors.AsType[*ps.Failure](err); ok {
+		message := failure.Message
+		if command.Builtin {
+			message = name + ": " + message
+		}
+		return "Write-Failure " + ps.Bytes(message) + " " + ps.Int(failure.Status), nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return code, g.checkNested(call.Nested(), code)
+}
+
+// checkNested refuses now what would be refused once a command runs another, or runs bash text.
+func (g *generator) checkNested(words []ps.Word, code ps.Code) error {
+	if len(words) > 0 && words[0].Literal() {
+		trial := &generator{options: g.options}
+		if _, err := trial.resolve(words); err != nil {
+			return err
+		}
+	}
+	text, found := builtin.LiteralScript(code)
+	if !found {
+		return nil
+	}
+	source, err := bash.Parse(text)
+	if err == nil && !strings.Contains(g.sourceText(), "expand_aliases") {
+		trial := &generator{options: g.options, source: source, functions: definedFunctions(source, g.functions)}
+		trial.options.Open = true
+		trial.lines(source.File.Stmts)
+		err = trial.err
+	}
+	if inner, ok := errors.AsType[*bash.Error](err); ok {
+		return errors.New(inner.Reason)
+	}
+	return err
+}
+
+func (g *generator) sourceText() string {
+	if g.source == nil {
+		return ""
+	}
+	return g.source.Text
+}
+
+// speculate writes a builtin for the usual case, where each unquoted expansion gives one word.
+func (g *generator) speculate(command *rules.Command, words []ps.Word) {
+	late := "Invoke-Late " + ps.ByteWords(words)
+	single := slices.Clone(words)
+	var guards []ps.Code
+	for i, word := range words {
+		if word.Many {
+			single[i] = ps.Word{Text: word.Text, Expr: word.Expr + "[0]"}
+			guards = append(guards, word.Expr+".Length -eq 1")
+		}
+	}
+	code, err := g.exactForm(command, utilityName(words[0].Text), single[1:])
+	if err != nil {
+		g.invoke(late)
+		return
+	}
+	g.Open("if (", ps.Join(guards, " -and "), ")")
+	g.invoke(code)
+	g.Next(" else")
+	g.invoke(late)
+	g.Close()
+}

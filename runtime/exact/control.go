@@ -1,0 +1,150 @@
+package exact
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/rules/ps"
+	"pips/runtime/bash"
+)
+
+func (g *generator) ifClause(c *syntax.IfClause) {
+	if len(c.Cond) == 0 {
+		g.statements(c.Then)
+		return
+	}
+	g.whileTested(func() { g.statements(c.Cond) })
+	g.Open("if (-not $sh.Status)")
+	g.statements(c.Then)
+	g.Next(" else")
+	if c.Else != nil {
+		g.ifClause(c.Else)
+	} else {
+		g.Line("$sh.Status = 0")
+	}
+	g.Close()
+}
+
+// loop surrounds a PowerShell loop labelled "loop". The break and continue builtins find it by
+// that label, and leave further loops through $sh.Unwind.
+func (g *generator) loop(write func()) {
+	hot := g.Hot
+	if !hot {
+		g.Line("$sh = $sh; $v = $v") // locals are quicker to reach
+	}
+	g.Hot = true
+	g.Line("$loops++")
+	write()
+	g.Line("$loops--")
+	g.Line("if ($sh.Unwind) { if (--$sh.Unwind -or -not $sh.Resume) { break loop } else { continue loop } }")
+	g.Hot = hot
+}
+
+func (g *generator) whileClause(c *syntax.WhileClause) {
+	g.loop(func() {
+		status := g.Temp()
+		g.Open(":loop for (", status, " = 0; ; ", status, " = $sh.Status)")
+		g.whileTested(func() { g.statements(c.Cond) })
+		if c.Until {
+			g.Line("if (-not $sh.Status) { $sh.Status = ", status, "; break }")
+		} else {
+			g.Line("if ($sh.Status) { $sh.Status = ", status, "; break }")
+		}
+		g.statements(c.Do)
+		g.Close()
+	})
+}
+
+func (g *generator) forClause(c *syntax.ForClause) {
+	if c.Select {
+		g.refuse(c, "select is not supported: use read and case")
+		return
+	}
+	switch head := c.Loop.(type) {
+	case *syntax.WordIter:
+		g.forWords(c, head)
+	case *syntax.CStyleLoop:
+		g.forArithmetic(c, head)
+	}
+}
+
+func (g *generator) forWords(c *syntax.ForClause, head *syntax.WordIter) {
+	if !syntax.ValidName(head.Name.Value) {
+		g.refuse(head.Name, "%q is no valid variable name", head.Name.Value)
+		return
+	}
+	items := ps.Code("$sh.Arguments")
+	if head.InPos.IsValid() {
+		items = ps.ByteWords(g.fields(head.Items))
+	}
+	items = g.Let(items)
+	g.discards = true
+	g.Line("if (-not ", items, ".Length) { $sh.Status = 0 }")
+	g.loop(func() {
+		item := g.Temp()
+		g.Open(":loop foreach (", item, " in ", items, ")")
+		g.traceText(bash.Bytes(g.source.Slice(c.ForPos, head.End())))
+		g.Assign(head.Name.Value, item)
+		g.statements(c.Do)
+		g.Close()
+	})
+}
+
+func (g *generator) forArithmetic(c *syntax.ForClause, head *syntax.CStyleLoop) {
+	g.loop(func() {
+		turns := g.Temp()
+		g.Open(":loop for (", turns, " = 0; ; ", turns, "++)")
+		g.Open("if (", turns, ")")
+		g.tracedArithmetic(head.Post)
+		g.Next(" else")
+		g.tracedArithmetic(head.Init)
+		g.Close()
+		if head.Cond != nil {
+			g.Line("if (-not ", g.tracedArithmetic(head.Cond), ") { if (-not ", turns, ") { $sh.Status = 0 }; break }")
+		}
+		g.statements(c.Do)
+		g.Close()
+	})
+}
+
+// The states of a case command.
+const (
+	caseResumed   ps.Code = "-1"
+	caseSearching ps.Code = "0"
+	caseMatched   ps.Code = "1"
+	caseDone      ps.Code = "2"
+)
+
+func (g *generator) caseClause(c *syntax.CaseClause) {
+	g.traceText(bash.Bytes(g.source.Slice(c.Case, c.In)) + "in")
+	subject := g.Let(g.text(c.Word))
+	state := g.Let(caseSearching)
+	for _, item := range c.Items {
+		for _, word := range item.Patterns {
+			start := g.Mark()
+			g.Open("if (", state, " -le ", caseSearching, ")")
+			g.Line("if (", g.matches(subject, word), ") { ", state, " = ", caseMatched, " }")
+			g.Close()
+			g.Release(start)
+		}
+		g.Open("if (", state, " -eq ", caseMatched, ")")
+		switch item.Op {
+		case syntax.Fallthrough:
+		case syntax.Resume:
+			g.Line(state, " = ", caseResumed)
+		default:
+			g.Line(state, " = ", caseDone)
+		}
+		if len(item.Stmts) == 0 {
+			g.Line("$sh.Status = 0")
+		}
+		g.statements(item.Stmts)
+		g.Close()
+	}
+	g.Line("if (", state, " -eq ", caseSearching, ") { $sh.Status = 0 }")
+}
+
+func (g *generator) traceText(text string) {
+	if g.trace {
+		g.Line("if ($sh.Trace) { Write-Trace ", ps.Bytes(text), " }")
+	}
+}

@@ -1,0 +1,235 @@
+package exact
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/rules/ps"
+	"pips/runtime/bash"
+)
+
+func (g *generator) statements(stmts []*syntax.Stmt) {
+	for _, s := range stmts {
+		g.statement(s)
+	}
+}
+
+func (g *generator) statement(s *syntax.Stmt) {
+	if g.err != nil {
+		return
+	}
+	defer g.Release(g.Mark())
+	outer := g.substitutions
+	g.substitutions = ""
+	switch {
+	case s.Background:
+		g.background(s)
+	case s.Negated:
+		g.whileTested(func() { g.withSubstitutions(s) })
+		g.Line("$sh.Status = [int]($sh.Status -eq 0)")
+	default:
+		g.withSubstitutions(s)
+	}
+	g.substitutions = outer
+}
+
+func (g *generator) whileTested(write func()) {
+	was := g.tested
+	g.tested = true
+	write()
+	g.tested = was
+}
+
+func (g *generator) command(s *syntax.Stmt) {
+	switch c := s.Cmd.(type) {
+	case nil:
+		g.call(s, &syntax.CallExpr{})
+	case *syntax.CallExpr:
+		g.call(s, c)
+	case *syntax.DeclClause:
+		g.declaration(s, c)
+	case *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		g.redirected(s.Redirs, redirecting{}, func() { g.compound(c) })
+	default:
+		g.redirected(s.Redirs, redirecting{checked: true}, func() { g.compound(c) })
+		return
+	}
+	if g.pipeStatus {
+		g.Line("$sh.PipeStatus = @($sh.Status)")
+	}
+	g.checkFailure()
+}
+
+// checkFailure applies set -e and the ERR trap.
+func (g *generator) checkFailure() {
+	if g.errexit && !g.tested {
+		g.Line("if ($sh.Status) { Test-Failure }")
+	}
+}
+
+func (g *generator) compound(c syntax.Command) {
+	switch c := c.(type) {
+	case *syntax.BinaryCmd:
+		g.binary(c)
+	case *syntax.Block:
+		g.statements(c.Stmts)
+	case *syntax.Subshell:
+		g.Open("Invoke-Subshell")
+		g.subshell(c.Stmts)
+		g.Close()
+	case *syntax.IfClause:
+		g.ifClause(c)
+	case *syntax.WhileClause:
+		g.whileClause(c)
+	case *syntax.ForClause:
+		g.forClause(c)
+	case *syntax.CaseClause:
+		g.caseClause(c)
+	case *syntax.TestClause:
+		g.testClause(c)
+	case *syntax.ArithmCmd:
+		g.arithmeticCommand(c.X)
+	case *syntax.LetClause:
+		g.arithmeticCommand(c.Exprs...)
+	case *syntax.FuncDecl:
+		g.function(c)
+	case *syntax.TimeClause:
+		g.Open("Measure-Pipeline ", ps.Bool(c.PosixFormat))
+		if c.Stmt != nil {
+			g.statement(c.Stmt)
+		}
+		g.Close()
+	default:
+		g.refuse(c, "coproc is not supported: start the program with & and redirections")
+	}
+}
+
+// subshell writes statements that run in a copy of the shell, whose errors end only that copy.
+func (g *generator) subshell(stmts []*syntax.Stmt) {
+	discards := g.discards
+	if len(stmts) == 0 {
+		g.Line("$sh.Status = 0")
+	}
+	g.statements(stmts)
+	g.discards = discards
+}
+
+func (g *generator) binary(c *syntax.BinaryCmd) {
+	if bash.IsPipe(c) {
+		g.pipeline(c)
+		return
+	}
+	g.whileTested(func() { g.statement(c.X) })
+	if c.Op == syntax.AndStmt {
+		g.Open("if (-not $sh.Status)")
+	} else {
+		g.Open("if ($sh.Status)")
+	}
+	g.statement(c.Y)
+	g.Close()
+}
+
+func (g *generator) pipeline(c *syntax.BinaryCmd) {
+	stages, withStderr := bash.Stages(c)
+	var eager ps.Code
+	g.Open("Complete-Pipeline (Invoke-Pipeline @(")
+	for i, stage := range stages {
+		if i > 0 {
+			g.Next(",")
+		}
+		if withStderr[i] {
+			joined := *stage
+			joined.Redirs = append(joined.Redirs[:len(joined.Redirs):len(joined.Redirs)], errorToOutput())
+			stage = &joined
+		}
+		start := g.Mark()
+		g.stage(stage)
+		// Such a loop may wait on the stages after it, or never end.
+		if i < len(stages)-1 && strings.Contains(string(g.Since(start)), ":loop for ") {
+			eager = " -Eager"
+		}
+	}
+	g.Close(")", eager, ")")
+	g.checkFailure()
+}
+
+func (g *generator) stage(s *syntax.Stmt) {
+	call, simple := s.Cmd.(*syntax.CallExpr)
+	if !simple {
+		g.subshell([]*syntax.Stmt{s})
+		return
+	}
+	// The stage ends with this command, so set -e has nothing left to stop.
+	errexit, discards := g.errexit, g.discards
+	if len(call.Args) > 0 && !g.anyFunction && g.functions == nil && !hasSubstitution(s) {
+		g.errexit = false
+	}
+	g.launching(s, " -Last")
+	g.errexit, g.discards = errexit, discards
+}
+
+// launching writes a simple command, with switches for Invoke-Native should it be a native program.
+func (g *generator) launching(s *syntax.Stmt, switches ps.Code) {
+	if !hasSubstitution(s) {
+		g.launch = switches
+	}
+	g.statement(s)
+	g.launch = ""
+}
+
+func hasSubstitution(root syntax.Node) bool {
+	for node := range syntax.Preorder(root) {
+		switch node.(type) {
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			return true
+		}
+	}
+	return false
+}
+
+// background starts a native program directly, and anything else in a pips of its own.
+func (g *generator) background(s *syntax.Stmt) {
+	job := *s
+	job.Background, job.Semicolon = false, syntax.Pos{}
+	text := ps.Bytes(bash.Print(&job))
+	start := g.Mark()
+	g.Open("Start-Background ", text)
+	if _, simple := job.Cmd.(*syntax.CallExpr); simple && !job.Negated {
+		g.whileTested(func() { g.launching(&job, " -Background") })
+	} else {
+		g.statement(&job)
+	}
+	g.Close()
+	if !g.startsProgram(&job) {
+		g.Rewind(start)
+		g.Line("Start-Background ", text)
+	} else if name, _ := bash.Literal(job.Cmd.(*syntax.CallExpr).Args[0]); g.anyFunction {
+		g.Enclose(start, "if (-not $sh.Functions["+ps.Bytes(name)+"])")
+		g.Line("else { Start-Background ", text, " }")
+	}
+}
+
+func (g *generator) startsProgram(s *syntax.Stmt) bool {
+	call, simple := s.Cmd.(*syntax.CallExpr)
+	if !simple || s.Negated || len(call.Args) == 0 || hasSubstitution(s) {
+		return false
+	}
+	name := call.Args[0].Lit()
+	return name != "" && !strings.ContainsAny(name, `*?[{~\`) && !g.functions[name] && lookup(name) == nil
+}
+
+func (g *generator) function(f *syntax.FuncDecl) {
+	if f.Name == nil || strings.ContainsAny(f.Name.Value, `$\`) {
+		g.refuse(f, "this is no valid function name")
+		return
+	}
+	hot, tested, discards := g.Hot, g.tested, g.discards
+	g.Hot, g.tested = true, false
+	g.Open("Set-Function ", ps.Bytes(bash.Bytes(f.Name.Value)), " ", ps.Bytes(bash.Print(f.Body)))
+	g.Open(":function do")
+	g.statement(f.Body)
+	g.Close(" while (0)")
+	g.Close()
+	g.Hot, g.tested, g.discards = hot, tested, discards
+}

@@ -1,0 +1,114 @@
+# Background jobs, traps and time.
+
+# The block starts a native program. Without one, the text gets a pips of its own.
+function Start-Background([string]$jobText, [scriptblock]$jobBody) {
+    $undo, $job = @{}, @{ Text = $jobText; Pid = 0 }
+    # A job reads no input unless it was redirected.
+    if ($null -eq $sh.Fd[0].Uses) { $null = Set-Redirect $undo 0 'read' '/dev/null' }
+    try {
+        if ($null -eq $jobBody) { $job.Pid = Start-Shell ((Format-State) + $jobText) (Get-Environment) }
+        else {
+            Invoke-Subshell { $sh.Started = 0; & $jobBody; $job.Pid = $sh.Started }
+            if (-not $job.Pid) { $job.Pid = Start-Shell "exit $($sh.Status)" (Get-Environment) }
+        }
+    }
+    finally { Undo-Redirects $undo }
+    $job.Id = $sh.Jobs[-1].Id + 1
+    $job.Level = $sh.Level
+    $sh.Jobs += $job
+    $sh.LastJob = [string]$job.Pid
+    $sh.Status = 0
+}
+
+# Returns the job that a process id or a %specification names, or $null.
+function Find-Job([string]$word) {
+    if ($word -cmatch '^%[%+]?\z') { return $sh.Jobs[-1] }
+    if ($word -eq '%-') { return $sh.Jobs[[Math]::Max(0, $sh.Jobs.Length - 2)] }
+    foreach ($job in $sh.Jobs) {
+        $named = $word -cmatch '^%[^0-9?]' -and $job.Text.StartsWith($word.Substring(1), [StringComparison]::Ordinal)
+        if ($word -eq "$($job.Pid)" -or $word -eq "%$($job.Id)" -or $named -or ($word -cmatch '^%\?' -and $job.Text.Contains($word.Substring(2)))) { return $job }
+    }
+    $null
+}
+
+function Remove-Jobs([object[]]$ended) {
+    $sh.Jobs = @(foreach ($job in $sh.Jobs) { if ($ended -notcontains $job) { $job } })
+}
+
+function Wait-Jobs([string[]]$words, [switch]$Next) {
+    $sh.Status = 0
+    $jobs = @(foreach ($job in $sh.Jobs) { if ($job.Level -eq $sh.Level) { $job } })
+    if ($Next) { Wait-NextJob $(if ($words.Length) { foreach ($word in $words) { Find-Job $word } } else { $jobs }); return }
+    if (-not $words.Length) {
+        foreach ($job in $jobs) { $null = Wait-Program $job.Pid }
+        Remove-Jobs $jobs
+    }
+    foreach ($word in $words) {
+        $job = Find-Job $word
+        if ($null -ne $job -and $job.Level -eq $sh.Level) { $sh.Status = Wait-Program $job.Pid; Remove-Jobs @($job) }
+        elseif ($word -eq $sh.LastJob) { $sh.Status = Wait-Program $word }
+        elseif ($word -cmatch '^[0-9]+\z') { Write-Failure "wait: pid $word is not a child of this shell" 127 }
+        elseif ($word[0] -eq '%') { Write-Failure "wait: ${word}: no such job" 127 }
+        else { Write-Failure "wait: ``$word': not a pid or valid job spec" }
+    }
+}
+
+function Wait-NextJob([object[]]$jobs) {
+    $sh.Status = 127
+    $jobs = @($jobs -ne $null)
+    while ($jobs.Length) {
+        foreach ($job in $jobs) {
+            $status = Wait-Program $job.Pid (0.02 / $jobs.Length)
+            if ($null -ne $status) { $sh.Status = $status; Remove-Jobs @($job); return }
+        }
+    }
+}
+
+function Write-Jobs([switch]$Pids, [switch]$Long, [switch]$Running) {
+    $sh.Status = 0
+    $ended = foreach ($job in $sh.Jobs) {
+        $status = Wait-Program $job.Pid 0
+        if ($Running -and $null -ne $status) { continue }
+        if ($Pids) { Write-Out "$($job.Pid)`n"; continue }
+        $mark = if ($job -eq $sh.Jobs[-1]) { '+' } elseif ($job -eq $sh.Jobs[-2]) { '-' } else { ' ' }
+        $state = if ($null -eq $status) { 'Running' } elseif ($status -eq 143) { 'Terminated' } elseif ($status) { "Exit $status" } else { 'Done' }
+        Write-Out ("[{0}]{1} {2} {3,-24}{4}{5}`n" -f $job.Id, $mark, $(if ($Long) { $job.Pid }), $state, $job.Text, $(if ($null -eq $status) { ' &' }))
+        if ($null -ne $status) { $job }
+    }
+    Remove-Jobs @($ended)
+}
+
+function Clear-Jobs([string[]]$words, [switch]$All) {
+    $sh.Status = 0
+    if ($All) { $sh.Jobs = @(); return }
+    if (-not $words.Length) { $words = '%+' }
+    foreach ($word in $words) {
+        if ($job = Find-Job $word) { Remove-Jobs @($job) } else { Write-Failure "disown: ${word}: no such job" }
+    }
+}
+
+# The handler "-" removes a trap.
+function Set-Trap([string]$handler, [string[]]$conditions) {
+    $sh.Traps = $sh.Traps.Clone()
+    foreach ($condition in $conditions) {
+        if ($handler.Equals('-')) { $sh.Traps.Remove($condition) } else { $sh.Traps[$condition] = $handler }
+    }
+}
+
+function Write-Traps([string[]]$conditions) {
+    foreach ($condition in $conditions) {
+        if ($null -ne $sh.Traps[$condition]) { Write-Out "trap -- '$($sh.Traps[$condition].Replace("'", "'\''"))' $condition`n" }
+    }
+}
+
+function Measure-Pipeline([bool]$posix, [scriptblock]$timedBody) {
+    $before = (Send-Request 'shell' 'times')
+    $thisProcess = [Diagnostics.Process]::GetCurrentProcess()
+    $userBefore, $systemBefore, $clock = $thisProcess.UserProcessorTime, $thisProcess.PrivilegedProcessorTime, [Diagnostics.Stopwatch]::StartNew()
+    & $timedBody
+    $after = (Send-Request 'shell' 'times')
+    $user = ($thisProcess.UserProcessorTime - $userBefore).TotalSeconds + $after[0] - $before[0]
+    $system = ($thisProcess.PrivilegedProcessorTime - $systemBefore).TotalSeconds + $after[1] - $before[1]
+    $format = if ($posix) { "real %2R`nuser %2U`nsys %2S" } elseif ($null -ne $v['TIMEFORMAT']) { $v['TIMEFORMAT'] } else { "`nreal`t%3lR`nuser`t%3lU`nsys`t%3lS" }
+    if ($format) { Write-Err (Invoke-Service 'builtin.FormatTimes' @($format, $clock.Elapsed.TotalSeconds, $user, $system))[0] }
+}

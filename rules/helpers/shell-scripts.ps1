@@ -1,0 +1,87 @@
+# Bash text that is known only now: eval, source, and shells of their own.
+
+function Invoke-Eval([string]$text) {
+    $outerTested = $sh.Tested
+    $sh.Tested = $sh.Testing
+    $sh.TraceDepth++
+    try { Invoke-Text $text } finally { $sh.Tested = $outerTested; $sh.TraceDepth-- }
+}
+
+# Aliases apply to the lines after the one that defines them.
+function Invoke-Text([string]$bashText) {
+    if (-not $sh.Options['expand_aliases']) { Invoke-Line (Request-Code @('eval', $bashText)); return }
+    foreach ($bashLine in (Send-Request 'shell' @('lines', $bashText))) {
+        $aliases = if ($sh.Options['expand_aliases']) { foreach ($entry in $sh.Aliases.GetEnumerator()) { $entry.Key; $entry.Value } }
+        Invoke-Line (Request-Code (@('eval', $bashLine) + @($aliases)))
+    }
+}
+
+# Returns a script's text with Unix line ends, or $null with $sh.Reason.
+function Read-Script([string]$name) {
+    if ($null -eq ($in = Open-Input $name)) { return $null }
+    $text = [Text.StringBuilder]::new()
+    try { while ($text.Length -le 16MB -and $null -ne ($block = Read-Block $in)) { $null = $text.Append($block) } } finally { Close-Input $in }
+    (Send-Request 'shell' @('saved', $text.ToString()))[0]
+}
+
+function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
+    if ($sourceName -notmatch '[/\\]') {
+        $onPath = Invoke-Service 'builtin.FindOnPath' @($sourceName, (ConvertTo-Bytes $sh.Cwd), $v['PATH'])
+        if ($onPath.Length) { $sourceName = $onPath[0] }
+    }
+    if ($null -eq ($sourceText = Read-Script $sourceName)) { Write-Failure "${sourceName}: $($sh.Reason)"; return }
+    $outerCall, $outerArguments = $sh.Call, $sh.Arguments
+    if ($outerCall.Depth -ge 1000) { Stop-Refused "${sourceName}: sourced files are nested more than 1000 deep" }
+    $sh.Call = @{ Name = 'source'; File = $sourceName; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $outerCall.Frame }
+    if ($sourceArguments.Length) { $sh.Arguments = $sourceArguments }
+    try { :function do { Invoke-Eval $sourceText } while (0) }
+    finally {
+        $sh.Call = $outerCall
+        if ($sourceArguments.Length -and [object]::ReferenceEquals($sh.Arguments, $sourceArguments)) { $sh.Arguments = $outerArguments }
+    }
+}
+
+function Invoke-ShellText([string]$text) { Invoke-Shell $text @('sh') }
+
+# A script that is run by its name takes its options from its #! line.
+function Invoke-ScriptFile([string]$path, [string[]]$words) {
+    if ($null -eq ($text = Read-Script $path)) { Write-Failure "$($words[0]): $($sh.Reason)" 126; return }
+    $flags = if ($text -cmatch '^#![^\n]*sh +(-[^\n]*?) *\n') { $Matches[1] }
+    if ($words[0] -notmatch '[/\\]') { $words[0] = (Invoke-Service 'builtin.ShellPath' @($path))[0] }
+    Invoke-Shell $text $words $(if ($flags) { Request-Code (@('command', 'set') + $flags.Split(' ')) }) -FromFile
+}
+
+# bash FILE, and bash with its script on standard input.
+function Invoke-ShellFile([string]$file, [string[]]$words, [scriptblock]$setup, [switch]$Check) {
+    if ($null -eq ($text = Read-Script $file)) { Write-Failure "${file}: $($sh.Reason)" $(if ($sh.Reason -like 'No such*') { 127 } else { 126 }); return }
+    Invoke-Shell $text $words $setup -FromFile -Check:$Check
+}
+
+# Runs text in a new shell, which has only the environment. The words are $0 and the arguments.
+function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$shellSetup, [switch]$FromFile, [switch]$Check) {
+    if ($Check) {
+        $problem = (Send-Request 'shell' @('syntax', $shellText))[0]
+        if ($problem) { Write-Failure "$($shellWords[0]): $problem" 2 } else { $sh.Status = 0 }
+        return
+    }
+    if (++$shellDepth -gt 100) { Stop-Refused "$($shellWords[0]): shells are nested more than 100 deep" }
+    Invoke-Subshell {
+        $sh.Environ = Get-Environment
+        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
+        Initialize-Shell
+        $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0
+        $sh.Arguments = @(for ($i = 1; $i -lt $shellWords.Length; $i++) { $shellWords[$i] })
+        Invoke-InShell $sh {
+            $inherited = @($sh.Environ -cmatch '^BASH_FUNC_[^=\s]+%%=\(\) ')
+            foreach ($entry in $inherited) { & (Request-Code @('function', $entry)) }
+            if ($shellSetup) { & $shellSetup }
+            & (Request-Code @($(if ($shellSetup -or $inherited.Length) { 'eval' } else { 'script' }), $shellText))
+        }
+    }
+}
+
+function Import-Profile {
+    foreach ($name in '.bash_profile', '.bash_login', '.profile') {
+        if (Test-File 'f' "$($v['HOME'])/$name") { Invoke-Source "$($v['HOME'])/$name"; return }
+    }
+}

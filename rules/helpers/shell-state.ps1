@@ -1,0 +1,126 @@
+# The life of a shell. Besides what the host gives it, $sh holds:
+#   Vars        each set variable's value; for an array, that of element 0
+#   Attributes  each declared variable's letters, as declare has them; "!" marks a computed one
+#   Arrays, References, Exports   arrays, namerefs' targets, and NAME=value for programs
+#   Frames      for each scope, the variables that it hides
+#   Call        the running function or sourced file, and those outside it
+# Options, Functions, Traps, Aliases and Jobs are replaced when they change, so copies share them.
+#
+# Control leaves by label: `shell` ends the shell, `function` returns, and `line` drops the rest of a line.
+
+function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments) {
+    Initialize-Shell
+    if ($Name) { $sh.Script = $sh.File = $Name }
+    if ($Arguments.Length) { $sh.Arguments = $Arguments }
+    Invoke-InShell $sh $mainBody
+}
+
+function Initialize-Shell {
+    $key = $sh.Cwd + "`0" + ($sh.Environ -join "`0")
+    $start = $global:LastStart
+    if ($null -eq $start -or -not $start.Key.Equals($key)) { $start = $global:LastStart = Get-Start $key }
+    $sh.Vars = $start.Vars.Clone()
+    $sh.Attributes = $start.Attributes.Clone()
+    $sh.Exports = $start.Exports.Clone()
+    $sh.Arrays = [hashtable]::new()
+    $sh.References = [hashtable]::new()
+    $sh.Frames = [Collections.ArrayList]::new()
+    $sh.Options = $start.Options
+    $sh.Functions = $sh.Traps = $sh.Aliases = $start.Nothing
+    $sh.Arguments = $sh.Jobs = $sh.Folders = $sh.PipeStatus = @()
+    $sh.Pwd = $sh.Vars['PWD']
+    $sh.Owner = [object]::new()
+    $sh.Began = [DateTime]::UtcNow
+    $sh.Level = $sh.Unwind = 0
+}
+
+function Get-Start([string]$key) {
+    $start = @{ Key = $key }
+    foreach ($table in 'Vars', 'Attributes', 'Exports', 'Options', 'Nothing') { $start[$table] = [hashtable]::new() }
+    $reply = Send-Request 'shell' (@('start', (ConvertTo-Bytes $sh.Cwd)) + $sh.Environ)
+    for ($i = 0; $i -lt $reply.Length; $i += 3) { $start[$reply[$i]][$reply[$i + 1]] = $reply[$i + 2] }
+    $start
+}
+
+function Copy-Shell {
+    $copy = $sh.Clone()
+    $copy.Fd = $sh.Fd.Clone()
+    $copy.Vars = $sh.Vars.Clone()
+    $copy.Attributes = $sh.Attributes.Clone()
+    $copy.Exports = $sh.Exports.Clone()
+    $copy.Arrays = $sh.Arrays.Clone()
+    $copy.References = $sh.References.Clone()
+    $copy.Frames = [Collections.ArrayList]::new()
+    foreach ($frame in $sh.Frames) { $null = $copy.Frames.Add($frame.Clone()) }
+    $copy.Owner = [object]::new()
+    $copy.Level++
+    if ($sh.Traps.Count) {
+        $copy.Traps = [hashtable]::new()
+        if ($sh.Options['errtrace'] -and $sh.Traps['ERR']) { $copy.Traps['ERR'] = $sh.Traps['ERR'] }
+    }
+    $copy
+}
+
+function Invoke-InShell([hashtable]$sh, [scriptblock]$shellBody) {
+    $v = $sh.Vars
+    $loops = 0
+    :shell do { :function do { :line do { & $shellBody } while (0) } while (0) } while (0)
+    if ($sh.Traps['EXIT']) { Invoke-ExitTrap }
+}
+
+function Invoke-Line([scriptblock]$lineBody) {
+    :line do { & $lineBody } while (0)
+}
+
+function Stop-Line([string]$message) {
+    Write-Failure $message
+    break line
+}
+
+# The trap runs before anything is unwound, since it may name a function's locals.
+function Stop-Shell([int]$status) {
+    $sh.Status = $status
+    if ($sh.Traps['EXIT']) { Invoke-ExitTrap }
+    break shell
+}
+
+function Invoke-ExitTrap {
+    $handler = $sh.Traps['EXIT']
+    $sh.Traps = $sh.Traps.Clone()
+    $sh.Traps.Remove('EXIT')
+    :shell do { :function do { Invoke-Trap $handler } while (0) } while (0)
+}
+
+function Invoke-Trap([string]$handler) {
+    $interrupted = $sh.Status
+    $wasTested, $wasTrapped = $sh.Tested, $sh.Trapped
+    $sh.Tested, $sh.Trapped = $false, $interrupted
+    try { Invoke-Line (Request-Code @('eval', $handler)) } finally { $sh.Tested, $sh.Trapped = $wasTested, $wasTrapped }
+    $sh.Status = $interrupted
+}
+
+# Follows each command that fails where nothing on its own line tests it.
+function Test-Failure {
+    if ($sh.Tested) { return }
+    if ($sh.Traps['ERR'] -and $null -eq $sh.Trapped) { Invoke-Trap $sh.Traps['ERR'] }
+    if ($sh.Options['errexit']) { Stop-Shell $sh.Status }
+}
+
+function Complete-Pipeline([int[]]$statuses) {
+    $sh.PipeStatus = $statuses
+    $sh.Status = $statuses[-1]
+    if ($sh.Options['pipefail']) { foreach ($status in $statuses) { if ($status) { $sh.Status = $status } } }
+}
+
+function Set-Option([string]$name, [bool]$on) {
+    $sh.Options = $sh.Options.Clone()
+    $sh.Options[$name] = $on
+    if ($name -eq 'xtrace') { $sh.Trace = $on } elseif ($name -eq 'allexport') { $sh.AllExport = $on }
+}
+
+function Get-Environment { , [string[]]$sh.Exports.get_Values() }
+
+function Get-Exported([string]$name) {
+    $entry = $sh.Exports[$name]
+    if ($null -eq $entry) { $null } else { $entry.Substring($name.Length + 1) }
+}

@@ -89,3 +89,9 @@ function Invoke-Exec([string[]]$words, [switch]$Clear, [string]$As) {
     if ($As) { Invoke-Native $words -As $As } else { & (Request-Code (@('program') + $words)) }
     Stop-Shell $sh.Status
 }
+
+function Invoke-Builtin([string[]]$words) {
+    if (-not $words.Length) { $sh.Status = 0 }
+    elseif ((Send-Request 'shell' @('locate', $words[0], ''))[0] -ne '') { Write-Failure "builtin: $($words[0]): not a shell builtin" }
+    else { Invoke-Late $words }
+}

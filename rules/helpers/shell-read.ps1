@@ -11,7 +11,7 @@ function Get-LineSplitter([int]$count, [bool]$raw, $ifs) {
     $char = if ($raw) { '[^\n\0]' } else { '[^\n\0\\]' }
     $field = "((?>(?:(?!$($separators.Any))$char)*))(?>$($separators.Whole)?)"
     # The last name takes the rest, less one separator where that is a single field.
-    $rest = if ($ifs -cmatch '[^ \t\n]') { "(?:(?<$count>(?>(?:(?!$($separators.Any))$char)*))$($separators.Whole)?|(?<$count>$char*(?<!$($separators.White)))$($separators.White)*)" }
+    $rest = if ($ifs -cmatch '[^ \t\n\u2028]') { "(?:(?<$count>(?>(?:(?!$($separators.Any))$char)*))$($separators.Whole)?|(?<$count>$char*(?<!$($separators.White)))$($separators.White)*)" }
     else { "($char*(?<!$($separators.White))|)$($separators.White)*" }
     $global:LineSplitters[$key] = [regex]::new("\G(?>$($separators.White)*)$($field * ($count - 1))$rest\n")
     $global:LineSplitters[$key]

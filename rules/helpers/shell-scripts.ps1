@@ -51,7 +51,11 @@ function Invoke-ScriptFile([string]$path, [string[]]$words) {
     Invoke-Shell $text $words $(if ($flags) { Request-Code (@('command', 'set') + $flags.Split(' ')) }) -FromFile
 }
 
-# bash FILE, and bash with its script on standard input.
+function Invoke-ShellInput([string[]]$words, [scriptblock]$setup, [switch]$Check) {
+    if (Test-Terminal 0) { Stop-Refused "$($words[0]): an interactive shell is not supported" }
+    Invoke-ShellFile '/dev/stdin' $words $setup -Check:$Check
+}
+
 function Invoke-ShellFile([string]$file, [string[]]$words, [scriptblock]$setup, [switch]$Check) {
     if ($null -eq ($text = Read-Script $file)) { Write-Failure "${file}: $($sh.Reason)" $(if ($sh.Reason -like 'No such*') { 127 } else { 126 }); return }
     Invoke-Shell $text $words $setup -FromFile -Check:$Check

@@ -10,7 +10,7 @@
 
 function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments) {
     Initialize-Shell
-    if ($Name) { $sh.Script = $sh.File = $Name }
+    if ($Name) { $sh.Script = $sh.File = $Name; $sh.FromFile = $true }
     if ($Arguments.Length) { $sh.Arguments = $Arguments }
     Invoke-InShell $sh $mainBody
 }

@@ -73,7 +73,7 @@ function Resolve-Reference([string]$name) {
 function Split-Reference([string]$reference) {
     if ($reference -cnotmatch '(?s)^([A-Za-z_][A-Za-z0-9_]*)(?:\[(.+)\])?\z') { return '', $null }
     $name, $key = $Matches[1], $Matches[2]
-    if ($key -cmatch '[$`"''\\]') { $key = & (Request-Code @('expansion', 't', "`${_:+}`${-:+$key}")) }
+    if ($key -cmatch '[$`"''\\]') { $key = & (Request-Code @('expansion', 't', "`${-:+$key}")) }
     $name, $key
 }
 

@@ -42,13 +42,14 @@ function Expand-Word([object[]]$pairs) {
 }
 
 # Returns regular expressions for the white space in IFS, for any of its characters, and for one whole separator.
+# U+2028 is no byte: read puts it for a newline.
 function Get-Separators([string]$ifs) {
     if ($null -eq $global:Separators -or $global:Separators.Count -gt 100) { $global:Separators = [hashtable]::new() }
     $known = $global:Separators[$ifs]
     if ($null -ne $known) { return $known }
     $white, $other = @('(?!)'), @('(?!)')
     foreach ($char in [regex]::Matches($ifs, '(?s)[\xc2-\xf4][\x80-\xbf]+|.')) {
-        if (" `t`n".Contains($char.Value)) { $white += [regex]::Escape($char.Value) } else { $other += [regex]::Escape($char.Value) }
+        if ($char.Value -cmatch '[ \t\n\u2028]') { $white += [regex]::Escape($char.Value) } else { $other += [regex]::Escape($char.Value) }
     }
     $white, $other = "(?:$($white -join '|'))", "(?:$($other -join '|'))"
     $whole = "(?>$white+(?:$other$white*)?|$other$white*)"

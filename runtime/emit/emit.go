@@ -115,13 +115,16 @@ func (w *Writer) read(name string, helper ps.Code) ps.Code {
 }
 
 // Assign sets a shell variable to a byte string. A read-only variable ends the line.
-func (w *Writer) Assign(name string, value ps.Code) {
+func (w *Writer) Assign(name string, value ps.Code) { w.AssignWith("Set-Value", name, value) }
+
+// AssignWith is Assign, with another helper for variables that have attributes.
+func (w *Writer) AssignWith(helper ps.Code, name string, value ps.Code) {
 	quoted := ps.String(name)
 	if !w.Hot {
-		w.Line("Set-Value ", quoted, " ", value)
+		w.Line(helper, " ", quoted, " ", value)
 		return
 	}
-	w.Line("if ($sh.Attributes[", quoted, "] -or $sh.AllExport) { Set-Value ", quoted, " ", value, " } else { $v[", quoted, "] = ", value, " }")
+	w.Line("if ($sh.Attributes[", quoted, "] -or $sh.AllExport) { ", helper, " ", quoted, " ", value, " } else { $v[", quoted, "] = ", value, " }")
 }
 
 // Concat joins byte strings into one expression that is safe as an argument.

@@ -10,7 +10,6 @@ import (
 	"pips/rules"
 	"pips/rules/ps"
 	"pips/runtime/bash"
-	"pips/runtime/builtin"
 	"pips/runtime/functions"
 )
 
@@ -87,7 +86,7 @@ func (g *generator) dispatch(words []ps.Word) (at int, err error) {
 
 // invoke writes code that runs in this shell. Any bash that it runs learns whether failures count.
 func (g *generator) invoke(code ps.Code) {
-	if strings.Contains(string(code), "Invoke-") {
+	if runsBash(string(code)) || strings.Contains(string(code), "Invoke-Function") {
 		g.discards = true
 		if g.errexit && g.tested {
 			g.Line("$sh.Testing = $true")
@@ -101,7 +100,7 @@ func (g *generator) invoke(code ps.Code) {
 // lookup returns the declaration of a builtin or utility, also by its usual path.
 func lookup(name string) *rules.Command {
 	command := rules.Lookup(utilityName(name))
-	if command == nil || command.Native {
+	if command == nil || command.Native || command.Builtin && !command.Program && utilityName(name) != name {
 		return nil
 	}
 	return command
@@ -135,6 +134,9 @@ func (g *generator) resolve(words []ps.Word) (at int, err error) {
 	name := utilityName(words[0].Text)
 	g.names = append(g.names, name)
 	code, err := g.exactForm(command, name, words[1:])
+	if errors.Is(err, rules.ErrLate) && !command.Builtin {
+		err = g.refusalAsTyped(command, name, words[1:])
+	}
 	switch {
 	case errors.Is(err, rules.ErrLate) && command.Builtin:
 		g.speculate(command, words)
@@ -167,6 +169,7 @@ func named(name string, err error) error {
 func (g *generator) exactForm(command *rules.Command, name string, args []ps.Word) (code ps.Code, err error) {
 	call, err := command.Parse(name, args)
 	if err == nil {
+		call.CheckScript = g.checkScript
 		code, err = call.Exact(functions.Table)
 	}
 	if failure, ok := errors.AsType[*ps.Failure](err); ok {
@@ -179,23 +182,47 @@ func (g *generator) exactForm(command *rules.Command, name string, args []ps.Wor
 	if err != nil {
 		return "", err
 	}
-	return code, g.checkNested(call.Nested(), code)
+	return code, g.checkNested(call)
 }
 
-// checkNested refuses now what would be refused once a command runs another, or runs bash text.
-func (g *generator) checkNested(words []ps.Word, code ps.Code) error {
-	if len(words) > 0 && words[0].Literal() {
-		trial := &generator{options: g.options}
-		if _, err := trial.resolve(words); err != nil {
-			return err
+// refusalAsTyped finds what is wrong with a late command's literal words, as in `sed 's/(/' *.txt`.
+// Where nothing is, it returns ErrLate.
+func (g *generator) refusalAsTyped(command *rules.Command, name string, args []ps.Word) error {
+	// A word that may be empty or an option could change what the words after it mean.
+	first := slices.IndexFunc(args, func(w ps.Word) bool { return !w.Literal() })
+	if first < 0 || slices.ContainsFunc(args[first:], ps.Word.Literal) || first == 0 {
+		return rules.ErrLate
+	}
+	call, err := command.ParseAsTyped(name, args)
+	if err == nil {
+		_, err = call.Exact(functions.Table)
+	}
+	if _, failed := errors.AsType[*ps.Failure](err); err == nil || failed {
+		return rules.ErrLate
+	}
+	return err
+}
+
+// checkNested refuses now what would be refused once a command runs another.
+func (g *generator) checkNested(call *rules.Call) error {
+	for _, words := range append(call.Embedded(), call.Nested()) {
+		if len(words) > 0 && words[0].Literal() && !g.functions[words[0].Text] {
+			trial := &generator{options: g.options, functions: g.functions}
+			if _, err := trial.resolve(words); err != nil {
+				return err
+			}
 		}
 	}
-	text, found := builtin.LiteralScript(code)
-	if !found {
+	return nil
+}
+
+// checkScript refuses now what would be refused once eval, trap or bash -c runs the text.
+func (g *generator) checkScript(text string) error {
+	if g.source != nil && strings.Contains(g.source.Text, "expand_aliases") {
 		return nil
 	}
 	source, err := bash.Parse(text)
-	if err == nil && !strings.Contains(g.sourceText(), "expand_aliases") {
+	if err == nil {
 		trial := &generator{options: g.options, source: source, functions: definedFunctions(source, g.functions)}
 		trial.options.Open = true
 		trial.lines(source.File.Stmts)
@@ -205,13 +232,6 @@ func (g *generator) checkNested(words []ps.Word, code ps.Code) error {
 		return errors.New(inner.Reason)
 	}
 	return err
-}
-
-func (g *generator) sourceText() string {
-	if g.source == nil {
-		return ""
-	}
-	return g.source.Text
 }
 
 // speculate writes a builtin for the usual case, where each unquoted expansion gives one word.

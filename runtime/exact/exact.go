@@ -77,7 +77,7 @@ func Script(source *bash.Source, o Options) (Result, error) {
 // featuresOf judges by the helpers that a first translation calls.
 func featuresOf(text, code string, open bool) features {
 	calls := func(helper string) bool { return strings.Contains(code, helper) }
-	open = open || calls("Invoke-Words") || calls("Invoke-Eval") || calls("Invoke-Source")
+	open = open || runsBash(code)
 	return features{
 		anyFunction:  open,
 		errexit:      open || calls("Set-Option 'errexit'") || calls("Set-Trap"),
@@ -87,6 +87,11 @@ func featuresOf(text, code string, open bool) features {
 		pipeStatus:   strings.Contains(text, "PIPESTATUS"),
 		lastArgument: strings.Contains(text, "$_") || strings.Contains(text, "${_"),
 	}
+}
+
+// runsBash reports whether code may run, in this shell, bash that is not known yet.
+func runsBash(code string) bool {
+	return strings.Contains(code, "Invoke-Words") || strings.Contains(code, "Invoke-Eval") || strings.Contains(code, "Invoke-Source")
 }
 
 func definedFunctions(source *bash.Source, outer map[string]bool) map[string]bool {
@@ -114,30 +119,20 @@ func (g *generator) lines(stmts []*syntax.Stmt) {
 	if len(stmts) == 0 {
 		g.Line("$sh.Status = 0")
 	}
-	for len(stmts) > 0 {
-		n := 1
-		for n < len(stmts) && stmts[n].Pos().Line() <= lastLine(stmts[n-1]) {
-			n++
-		}
-		line := stmts[:n]
-		stmts = stmts[n:]
+	for _, line := range bash.Lines(stmts) {
+		stmts = stmts[len(line):]
 		start := g.Mark()
 		g.discards = false
 		g.statements(line)
-		if g.discards && len(stmts) > 0 {
+		if len(stmts) == 0 {
+			return
+		}
+		if g.discards {
 			g.Enclose(start, "Invoke-Line")
 		}
-		if len(stmts) > 0 && changesAliases(g.Since(start)) {
+		if g.changesAliases(start) {
 			g.aliased(stmts)
 			return
 		}
 	}
-}
-
-// lastLine leaves out a here-document, which follows the line that it belongs to.
-func lastLine(s *syntax.Stmt) uint {
-	if s.Semicolon.IsValid() {
-		return s.Semicolon.Line()
-	}
-	return s.Pos().Line()
 }

@@ -9,6 +9,7 @@ import (
 	"pips/rules/ps"
 	"pips/runtime/arith"
 	"pips/runtime/bash"
+	"pips/runtime/emit"
 )
 
 // Command translates a command whose words are already expanded. It is no function call.
@@ -16,6 +17,14 @@ func Command(words []string, o Options) (Result, error) {
 	g := &generator{options: o}
 	_, err := g.resolve(ps.Literals(words))
 	return Result{g.Code(), g.names}, err
+}
+
+// Program is Command for words that another process runs, which finds no builtin but those that are also programs.
+func Program(words []string, o Options) (Result, error) {
+	if command := lookup(words[0]); command != nil && command.Builtin && !command.Program {
+		return Result{Code: "Invoke-Native " + ps.ByteWords(ps.Literals(words))}, nil
+	}
+	return Command(words, o)
 }
 
 // Arithmetic translates an expression that is already expanded, to code that outputs its value.
@@ -90,9 +99,14 @@ func (g *generator) indirect(p *syntax.ParamExp, u use, q quoting) segment {
 	return segment{kind: expanded, expr: g.Let(call)}
 }
 
-func changesAliases(code ps.Code) bool { return strings.Contains(string(code), "Set-Option 'expand_aliases'") }
+func (g *generator) changesAliases(since emit.Mark) bool {
+	return strings.Contains(string(g.Since(since)), "Set-Option 'expand_aliases'")
+}
 
-// aliased leaves the lines to be translated one at a time, once the aliases that apply to each are known.
+// aliased checks the lines, and leaves each to be translated once the aliases that apply to it are known.
 func (g *generator) aliased(stmts []*syntax.Stmt) {
-	g.Line("Invoke-Aliased ", ps.Bytes(bash.Bytes(g.source.Text[stmts[0].Pos().Offset():])))
+	start := g.Mark()
+	g.statements(stmts)
+	g.Rewind(start)
+	g.Line("Invoke-Text ", ps.Bytes(bash.Bytes(g.source.Text[stmts[0].Pos().Offset():])))
 }

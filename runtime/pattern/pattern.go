@@ -15,20 +15,23 @@ type Use string
 // The uses. Replacing a match of a prefix or suffix use with "${kept}" trims it.
 const (
 	Match          Use = "=="
-	FileName       Use = "name"
 	ShortestPrefix Use = "#"
 	LongestPrefix  Use = "##"
 	ShortestSuffix Use = "%"
 	LongestSuffix  Use = "%%"
 	Anywhere       Use = "/"
+	BeforeEnd      Use = "//"
+	AtStart        Use = "/#"
+	AtEnd          Use = "/%"
 )
 
 // Regex returns the expression for a pattern in which a backslash quotes.
-// The flags are i, to ignore case, and x, for extglob.
+// The flags are i, to ignore case, x, for extglob, and s, where no wildcard matches a slash.
 func Regex(use Use, flags, pattern string) string {
 	body := "(?:" + regex.Glob(pattern, regex.GlobOptions{
 		IgnoreCase: strings.Contains(flags, "i"),
 		Extended:   strings.Contains(flags, "x"),
+		NoSlash:    strings.Contains(flags, "s"),
 		Shortest:   use == ShortestPrefix,
 	}) + ")"
 	// No match starts inside a character.
@@ -42,6 +45,12 @@ func Regex(use Use, flags, pattern string) string {
 		return `\A(?<kept>(?s:.*?))` + between + body + `\z`
 	case Anywhere:
 		return between + body
+	case BeforeEnd:
+		return between + `(?!\z)` + body
+	case AtStart:
+		return `\A` + body
+	case AtEnd:
+		return between + body + `\z`
 	default:
 		return `\A` + body + `\z`
 	}

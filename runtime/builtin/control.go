@@ -1,0 +1,45 @@
+package builtin
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"pips/rules/ps"
+)
+
+// Loop writes break and continue. A label that is written in place costs nothing, where a helper's would be thrown.
+func Loop(name string, words []ps.Word) ps.Code {
+	leave := "$sh.Status = 0; " + ps.Code(name) + " loop"
+	if len(words) > 0 {
+		leave = "if (Set-Unwind " + ps.String(name) + " " + ps.ByteWords(words) + ") { break loop } else { continue loop }"
+	}
+	return "if ($loops) { " + leave + " } else { Write-Failure " + ps.String(name+": only meaningful in a `for', `while', or `until' loop") + " 0 }"
+}
+
+// ExitStatus returns the status that exit or return is given.
+func ExitStatus(name string, words []ps.Word) ps.Code {
+	if len(words) == 1 && words[0].Literal() {
+		if n, err := strconv.ParseUint(words[0].Text, 10, 8); err == nil {
+			return ps.Int(int(n))
+		}
+	}
+	return "(Get-ExitStatus " + ps.String(name) + " " + ps.ByteWords(words) + ")"
+}
+
+// Declare writes declare and its kin, once their literal options are known to be covered.
+func Declare(name string, words []ps.Word) (ps.Code, error) {
+	letters := "aAfFgilnprtux"
+	if name == "export" || name == "readonly" {
+		letters = "aAfnp"
+	}
+	for _, word := range words {
+		if !word.Literal() || len(word.Text) < 2 || !isSign(word.Text[0]) || word.Text == "--" {
+			break
+		}
+		if strings.Trim(word.Text[1:], letters) != "" {
+			return "", fmt.Errorf("pips does not know the option %q", word.Text)
+		}
+	}
+	return "Invoke-Declare " + ps.String(name) + " " + ps.ByteWords(words), nil
+}

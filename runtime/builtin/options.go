@@ -1,0 +1,230 @@
+package builtin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pips/rules"
+	"pips/rules/ps"
+)
+
+// option is a setting of set or shopt.
+type option struct {
+	name   string
+	letter byte
+	// on is its default, and fixed says that pips cannot honour a change.
+	on, fixed bool
+}
+
+// In the order of their listings.
+var (
+	setOptions = [...]option{
+		{name: "allexport", letter: 'a'}, {"braceexpand", 'B', true, true}, {name: "emacs"}, {name: "errexit", letter: 'e'},
+		{name: "errtrace", letter: 'E'}, {name: "functrace", letter: 'T'}, {"hashall", 'h', true, false},
+		{name: "histexpand", letter: 'H'}, {name: "history"}, {name: "ignoreeof"}, {name: "interactive-comments", on: true},
+		{"keyword", 'k', false, true}, {name: "monitor", letter: 'm'}, {name: "noclobber", letter: 'C'},
+		{"noexec", 'n', false, true}, {name: "noglob", letter: 'f'}, {name: "nolog"}, {name: "notify", letter: 'b'},
+		{name: "nounset", letter: 'u'}, {"onecmd", 't', false, true}, {name: "physical", letter: 'P'}, {name: "pipefail"},
+		{name: "posix", fixed: true}, {name: "privileged", letter: 'p'}, {"verbose", 'v', false, true}, {name: "vi"},
+		{name: "xtrace", letter: 'x'},
+	}
+	// A + marks a default of on, and a ! that the option is fixed.
+	shoptOptions = "autocd !assoc_expand_once !cdable_vars cdspell checkhash checkjobs +checkwinsize +cmdhist !compat31 !compat32 " +
+		"!compat40 !compat41 !compat42 !compat43 !compat44 +complete_fullquote direxpand dirspell dotglob !execfail expand_aliases " +
+		"!extdebug extglob +!extquote failglob +force_fignore +globasciiranges +!globskipdots globstar gnu_errfmt histappend " +
+		"histreedit histverify +hostcomplete huponexit inherit_errexit +interactive_comments !lastpipe lithist !localvar_inherit " +
+		"!localvar_unset !login_shell mailwarn no_empty_cmd_completion nocaseglob nocasematch noexpand_translation nullglob " +
+		"+!patsub_replacement +progcomp progcomp_alias +promptvars !restricted_shell !shift_verbose +!sourcepath !varredir_close !xpg_echo"
+)
+
+func shopts() []option {
+	var options []option
+	for word := range strings.FieldsSeq(shoptOptions) {
+		options = append(options, option{name: strings.TrimLeft(word, "+!"), on: word[0] == '+', fixed: strings.Contains(word, "!")})
+	}
+	return options
+}
+
+// DefaultOptions returns the names of the options that are on in a new shell.
+func DefaultOptions() []string {
+	var names []string
+	for _, o := range slices.Concat(setOptions[:], shopts()) {
+		if o.on {
+			names = append(names, o.name)
+		}
+	}
+	return names
+}
+
+// ShellOptions is a service. Given the options that are on, it returns $SHELLOPTS, $- and bash text that sets them.
+func ShellOptions(on []string) ([]string, error) {
+	var names []string
+	var letters []byte
+	var commands string
+	for _, o := range shopts() {
+		if !o.on && slices.Contains(on, o.name) {
+			commands += "shopt -s " + o.name + "\n"
+		}
+	}
+	for _, o := range setOptions {
+		if !slices.Contains(on, o.name) {
+			continue
+		}
+		if names = append(names, o.name); o.letter != 0 {
+			letters = append(letters, o.letter)
+		}
+		if !o.on {
+			commands += "set -o " + o.name + "\n"
+		}
+	}
+	slices.SortFunc(letters, func(a, b byte) int { return int(a^0x20) - int(b^0x20) })
+	return []string{strings.Join(names, ":"), string(letters), commands}, nil
+}
+
+func (o option) change(on bool) (ps.Code, error) {
+	if o.fixed && on != o.on {
+		return "", fmt.Errorf("the option %s cannot be changed", o.name)
+	}
+	return "Set-Option " + ps.String(o.name) + " " + ps.Bool(on), nil
+}
+
+func findOption(options []option, name string) (option, bool) {
+	i := slices.IndexFunc(options, func(o option) bool { return o.name == name || len(name) == 1 && o.letter == name[0] })
+	if i < 0 {
+		return option{}, false
+	}
+	return options[i], true
+}
+
+func listOptions(options []option, on, off string) ps.Code {
+	names := make([]ps.Code, len(options))
+	for i, o := range options {
+		names[i] = ps.String(o.name)
+	}
+	return "Write-Options " + ps.Array(names...) + " " + ps.String(on) + " " + ps.String(off)
+}
+
+func listAsTable(options []option) ps.Code {
+	return listOptions(options, "{0,-15}\ton\n", "{0,-15}\toff\n")
+}
+
+// Set writes set.
+func Set(words []ps.Word) (ps.Code, error) {
+	if len(words) == 0 {
+		return "Write-Variables", nil
+	}
+	var statements []ps.Code
+	rest, replaces := words, false
+	for len(rest) > 0 && !replaces {
+		word := rest[0]
+		if !word.Literal() && (word.Many || word.Text == "" || isSign(word.Text[0])) {
+			return "Invoke-Words " + ps.ByteWords(slices.Concat([]ps.Word{{Text: "set"}}, words)) + " -NoFunction", nil
+		}
+		if word.Text == "" || !isSign(word.Text[0]) {
+			break
+		}
+		rest = rest[1:]
+		if word.Text == "--" || word.Text == "-" {
+			replaces = word.Text == "--" || len(rest) > 0
+			continue
+		}
+		changes, after, err := setFlags(word.Text, rest)
+		if err != nil {
+			return "", err
+		}
+		statements, rest = append(statements, changes...), after
+	}
+	if replaces || len(rest) > 0 {
+		statements = append(statements, "$sh.Arguments = [string[]]"+ps.ByteWords(rest))
+	}
+	return ps.Join(append(statements, "$sh.Status = 0"), "; "), nil
+}
+
+func isSign(c byte) bool { return c == '-' || c == '+' }
+
+// setFlags reads one word such as -euo, and returns the words that are left.
+func setFlags(flags string, rest []ps.Word) (statements []ps.Code, after []ps.Word, err error) {
+	on := flags[0] == '-'
+	for _, name := range strings.Split(flags[1:], "") {
+		complaint := flags[:1] + name + ": invalid option"
+		switch {
+		case name != "o":
+		case len(rest) == 0 && on:
+			statements = append(statements, listAsTable(setOptions[:]))
+			continue
+		case len(rest) == 0:
+			statements = append(statements, listOptions(setOptions[:], "set -o {0}\n", "set +o {0}\n"))
+			continue
+		case !rest[0].Literal():
+			return nil, nil, rules.ErrLate
+		default:
+			name, rest = rest[0].Text, rest[1:]
+			complaint = name + ": invalid option name"
+		}
+		o, found := findOption(setOptions[:], name)
+		if !found {
+			return nil, nil, ps.Failf(2, "%s", complaint)
+		}
+		code, err := o.change(on)
+		if err != nil {
+			return nil, nil, err
+		}
+		statements = append(statements, code)
+	}
+	return statements, rest, nil
+}
+
+// ShoptCall is shopt's arguments.
+type ShoptCall struct {
+	Names                             []string
+	Enable, Disable, Print, Quiet, Of bool
+}
+
+// Shopt writes shopt.
+func Shopt(c ShoptCall) (ps.Code, error) {
+	known, on, off := shopts(), "shopt -s {0}\n", "shopt -u {0}\n"
+	if c.Of {
+		known, on, off = setOptions[:], "set -o {0}\n", "set +o {0}\n"
+	}
+	var statements, failures []ps.Code
+	var named []option
+	for _, name := range c.Names {
+		if o, found := findOption(known, name); found && len(name) > 1 {
+			named = append(named, o)
+		} else {
+			failures = append(failures, "Write-Failure "+ps.Bytes("shopt: "+name+": invalid shell option name"))
+		}
+	}
+	changes := c.Enable || c.Disable
+	if c.Names == nil {
+		named = known
+	}
+	switch {
+	case c.Enable && c.Disable:
+		return "", ps.Failf(1, "cannot set and unset shell options simultaneously")
+	case changes && c.Names != nil:
+		for _, o := range named {
+			code, err := o.change(c.Enable)
+			if err != nil {
+				return "", err
+			}
+			statements = append(statements, code)
+		}
+	default:
+		if !c.Print {
+			on, off = "{0,-15}\ton\n", "{0,-15}\toff\n"
+		}
+		if c.Quiet || c.Disable {
+			on = ""
+		}
+		if c.Quiet || c.Enable {
+			off = ""
+		}
+		statements = append(statements, listOptions(named, on, off))
+	}
+	if changes || c.Names == nil {
+		statements = append(statements, "$sh.Status = 0")
+	}
+	return ps.Join(append(statements, failures...), "; "), nil
+}

@@ -1,0 +1,80 @@
+// Package translate turns a command line into PowerShell: exactly, for pips run, or as an idiom, for people.
+package translate
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/rules/ps"
+	"pips/runtime/bash"
+	"pips/runtime/dialect"
+	"pips/runtime/exact"
+)
+
+// Options say how a command line is read, and where it will run.
+type Options struct {
+	Dialect dialect.Dialect
+	// Installed reports whether the real utility is on PATH, to do what no rule covers. It may be nil.
+	Installed func(name string) bool
+	// Name is $0, for a script file. Args are $1 and the rest.
+	Name string
+	Args []string
+}
+
+// Program is what pips run executes.
+type Program struct {
+	Script string
+	// PowerShell says that the script is the user's own, and needs a process to itself.
+	PowerShell bool
+	// Names lists the utilities and builtins that were translated, without their arguments.
+	Names []string
+
+	options exact.Options
+}
+
+// Exact translates a command line so that it gives what bash gives. An error is a refusal.
+func Exact(text string, o Options) (*Program, error) {
+	source, err := read(text, o.Dialect)
+	if err != nil {
+		return nil, err
+	}
+	if source == nil {
+		return powerShellProgram(text, o)
+	}
+	program := &Program{options: exact.Options{Installed: o.Installed}}
+	result, err := exact.Script(source, program.options)
+	if err != nil {
+		return nil, err
+	}
+	var start ps.Code
+	if o.Name != "" {
+		start += " -Name " + ps.Bytes(o.Name)
+	}
+	if len(o.Args) > 0 {
+		start += " -Arguments " + ps.ByteWords(ps.Literals(o.Args))
+	}
+	slices.Sort(result.Names)
+	program.Script, program.Names = string("Invoke-Main"+start+" {\n"+result.Code+"}\n"), slices.Compact(result.Names)
+	return program, nil
+}
+
+// read parses text that is bash, and returns nil for text that is PowerShell.
+func read(text string, chosen dialect.Dialect) (*bash.Source, error) {
+	if chosen == dialect.PowerShell {
+		return nil, nil //nolint:nilnil // there is no bash
+	}
+	text = bash.Saved(text)
+	source, parseErr := bash.Parse(text)
+	if chosen == dialect.Bash || len(text) > bash.MaxSize {
+		return source, parseErr
+	}
+	var file *syntax.File
+	if parseErr == nil {
+		file = source.File
+	}
+	if decided, err := dialect.Decide(text, file); err != nil || decided == dialect.PowerShell {
+		return nil, err
+	}
+	return source, parseErr
+}

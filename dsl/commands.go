@@ -14,6 +14,7 @@ func givenHoles() []*Hole {
 	return []*Hole{
 		{Name: "name", Type: Text, Index: -1},
 		{Name: "options", Type: Text, Count: "*", Index: -2},
+		{Name: "checker", Type: Renderer, Index: firstPlaceHole + 1},
 		{Name: "piped", Index: firstPlaceHole},
 		{Name: "captured", Index: firstPlaceHole - 1},
 		{Name: "legacy", Index: firstPlaceHole - 2},

@@ -173,6 +173,8 @@ func holeReaders(hole *dsl.Hole) map[string]string {
 	switch {
 	case hole.Type == dsl.Flag:
 		return map[string]string{"bool": "Flag"}
+	case hole.Type == dsl.Renderer && hole.Name == "checker":
+		return map[string]string{"ps.ScriptCheck": "ScriptCheck"}
 	case hole.Type == dsl.Renderer:
 		return map[string]string{"ps.Renderer": "Renderer"}
 	case hole.List() && hole.Type == dsl.Int:

@@ -13,6 +13,8 @@ type Call struct {
 	Command *Command
 	// Name is the name by which the command was called.
 	Name string
+	// CheckScript, where set, is given the literal bash text that the command would run.
+	CheckScript ps.ScriptCheck
 
 	words    []ps.Word
 	settings []setting
@@ -194,6 +196,14 @@ func (c *Call) Ints(hole int) []int {
 		numbers = append(numbers, number(word.Text))
 	}
 	return numbers
+}
+
+// ScriptCheck returns the function that refuses bash text which cannot be translated.
+func (c *Call) ScriptCheck() ps.ScriptCheck {
+	if c.CheckScript == nil {
+		return func(string) error { return nil }
+	}
+	return c.CheckScript
 }
 
 // Renderer returns the function that writes the idiom of a nested command.

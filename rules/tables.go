@@ -8,7 +8,9 @@ type Command struct {
 	Source  Place
 	// Builtin commands are part of the shell. Native ones are real programs, with no exact form.
 	Builtin, Native bool
-	Rules           []*Rule
+	// Program says that a builtin is also a program, which xargs and env can run.
+	Program bool
+	Rules   []*Rule
 
 	ordered, raw, signed bool
 	usage                int

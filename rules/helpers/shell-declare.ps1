@@ -130,7 +130,7 @@ function Remove-Names([string[]]$references, [switch]$Functions, [switch]$Variab
         }
         if ($sh.Attributes[$name] -cmatch 'r') { Write-Failure "unset: ${name}: cannot unset: readonly variable" }
         elseif ($null -ne $key) { :line do { Remove-Element $name $key } while (0) }
-        else { Remove-Name $name }
+        else { Clear-Name $name }
     }
 }
 
@@ -143,7 +143,7 @@ function Remove-Function([string]$name) {
 }
 
 # Unsetting a caller's local uncovers what it hides. A function's own local stays local.
-function Remove-Name([string]$name) {
+function Clear-Name([string]$name) {
     for ($i = $sh.Frames.Count - 1; $i -ge 0 -and -not $sh.Frames[$i].ContainsKey($name); $i--) { }
     if ($i -lt 0 -or $i -eq $sh.Call.Frame) { Restore-Variable $name; return }
     Restore-Variable $name $sh.Frames[$i][$name]

@@ -151,6 +151,6 @@ function Read-Option([string]$letters, [string]$name, [string[]]$words) {
     }
     $v['OPTIND'] = [string]::new("$index".ToCharArray())
     $sh.Getopts = $v['OPTIND'], $at
-    if ($null -eq $argument) { Remove-Name 'OPTARG' } else { Set-Reference 'OPTARG' $argument }
+    if ($null -eq $argument) { Clear-Name 'OPTARG' } else { Set-Reference 'OPTARG' $argument }
     Set-Reference $name $letter
 }

@@ -20,7 +20,7 @@ function Get-Substitution([scriptblock]$substitutionBody) {
 }
 
 # $(<file)
-function Copy-Input {
+function Write-Redirected {
     $sh.Status = 0
     if ($sh.Fd[0].Kind -eq 'folder') { return }
     while ($null -ne ($block = Read-Block $sh.Fd[0])) { Write-Out $block }

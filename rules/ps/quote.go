@@ -51,6 +51,9 @@ func Array(items ...Code) Code {
 
 // ByteWords returns one flat array of the words, as the exact helpers take them.
 func ByteWords(words []Word) Code {
+	if packed, ok := pack(words); ok {
+		return packed
+	}
 	var b strings.Builder
 	b.WriteString("@(")
 	for i, w := range words {
@@ -64,6 +67,21 @@ func ByteWords(words []Word) Code {
 		b.WriteString(string(w.Bytes()))
 	}
 	return Code(b.String() + ")")
+}
+
+// pack writes a long list of literals as one string, which PowerShell parses far quicker.
+func pack(words []Word) (code Code, ok bool) {
+	const fewest = 100
+	if len(words) < fewest {
+		return "", false
+	}
+	texts := make([]string, len(words))
+	for i, w := range words {
+		if texts[i] = w.Text; !w.Literal() || strings.Contains(w.Text, "\n") {
+			return "", false
+		}
+	}
+	return "(" + Bytes(strings.Join(texts, "\n")) + ".Split([char]10))", true
 }
 
 // Int returns a number that is safe as an argument.

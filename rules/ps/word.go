@@ -31,6 +31,9 @@ func Literals(texts []string) []Word {
 	return words
 }
 
+// ScriptCheck returns the refusal, if any, of bash text that a command runs, as eval does.
+type ScriptCheck func(text string) error
+
 // Failure is an error that the real utility reports itself, such as a missing operand.
 // It becomes a message and a status at run time, where any other error is a refusal.
 type Failure struct {

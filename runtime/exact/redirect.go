@@ -161,7 +161,7 @@ func (g *generator) commandSubstitution(c *syntax.CmdSubst) ps.Code {
 	output := g.Temp()
 	g.Open(output, " = Get-Substitution")
 	if s := c.Stmts; len(s) == 1 && s[0].Cmd == nil && len(s[0].Redirs) == 1 && s[0].Redirs[0].Op == syntax.RdrIn {
-		g.redirected(s[0].Redirs, redirecting{}, func() { g.Line("Copy-Input") })
+		g.redirected(s[0].Redirs, redirecting{}, func() { g.Line("Write-Redirected") })
 	} else {
 		g.subshell(c.Stmts)
 	}

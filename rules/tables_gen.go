@@ -65,6 +65,80 @@ func Lookup(name string) *Command {
 		return &commandSed
 	case "expr":
 		return &commandExpr
+	case "eval":
+		return &commandEval
+	case "source", ".":
+		return &commandSource
+	case "bash", "sh":
+		return &commandBash
+	case "exec":
+		return &commandExec
+	case "command":
+		return &commandCommand
+	case "builtin":
+		return &commandBuiltin
+	case "type":
+		return &commandType
+	case "hash":
+		return &commandHash
+	case "alias":
+		return &commandAlias
+	case "unalias":
+		return &commandUnalias
+	case "true", ":":
+		return &commandTrue
+	case "false":
+		return &commandFalse
+	case "test", "[":
+		return &commandTest
+	case "exit":
+		return &commandExit
+	case "return":
+		return &commandReturn
+	case "break", "continue":
+		return &commandBreak
+	case "trap":
+		return &commandTrap
+	case "wait":
+		return &commandWait
+	case "jobs":
+		return &commandJobs
+	case "disown":
+		return &commandDisown
+	case "bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "caller", "times", "ulimit":
+		return &commandBg
+	case "cd":
+		return &commandCd
+	case "pwd":
+		return &commandPwd
+	case "pushd":
+		return &commandPushd
+	case "popd":
+		return &commandPopd
+	case "dirs":
+		return &commandDirs
+	case "umask":
+		return &commandUmask
+	case "declare", "typeset", "local", "export", "readonly":
+		return &commandDeclare
+	case "unset":
+		return &commandUnset
+	case "set":
+		return &commandSet
+	case "shopt":
+		return &commandShopt
+	case "shift":
+		return &commandShift
+	case "let":
+		return &commandLet
+	case "echo":
+		return &commandEcho
+	case "read":
+		return &commandRead
+	case "mapfile", "readarray":
+		return &commandMapfile
+	case "getopts":
+		return &commandGetopts
 	case "base64":
 		return &commandBase64
 	case "md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum":
@@ -153,6 +227,43 @@ func Commands() []*Command {
 		&commandGrep,
 		&commandSed,
 		&commandExpr,
+		&commandEval,
+		&commandSource,
+		&commandBash,
+		&commandExec,
+		&commandCommand,
+		&commandBuiltin,
+		&commandType,
+		&commandHash,
+		&commandAlias,
+		&commandUnalias,
+		&commandTrue,
+		&commandFalse,
+		&commandTest,
+		&commandExit,
+		&commandReturn,
+		&commandBreak,
+		&commandTrap,
+		&commandWait,
+		&commandJobs,
+		&commandDisown,
+		&commandBg,
+		&commandCd,
+		&commandPwd,
+		&commandPushd,
+		&commandPopd,
+		&commandDirs,
+		&commandUmask,
+		&commandDeclare,
+		&commandUnset,
+		&commandSet,
+		&commandShopt,
+		&commandShift,
+		&commandLet,
+		&commandEcho,
+		&commandRead,
+		&commandMapfile,
+		&commandGetopts,
 		&commandBase64,
 		&commandMd5sum,
 		&commandDiff,
@@ -2007,6 +2118,1087 @@ var commandExpr = Command{
 	},
 }
 
+var commandEval = Command{
+	Names:   []string{"eval"},
+	Summary: "eval runs its arguments as bash.",
+	Source:  Place{"shell-commands.rules", 2},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "eval",
+			Source: Place{"shell-commands.rules", 8},
+			Match:  []string{"eval 'x=1; echo $x'"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 31},
+			}},
+		},
+	},
+}
+
+var commandSource = Command{
+	Names:   []string{"source", "."},
+	Summary: "source runs a file in this shell.",
+	Source:  Place{"shell-commands.rules", 14},
+	Builtin: true,
+	ordered: true,
+	usage:   2,
+	holes: []hole{
+		{name: "file", kind: pathHole, operand: true, required: true},
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "source",
+			Source: Place{"shell-commands.rules", 22},
+			Match:  []string{"source lib.sh", ". ./.env a"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Source "},
+				{kind: holePiece},
+				{text: " "},
+				{kind: holePiece, index: 1},
+			}},
+		},
+	},
+}
+
+var commandBash = Command{
+	Names:   []string{"bash", "sh"},
+	Summary: "bash and sh run text or a file in a new shell.",
+	Source:  Place{"shell-commands.rules", 28},
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "bash",
+			Source: Place{"shell-commands.rules", 33},
+			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 32},
+			}},
+		},
+	},
+}
+
+var commandExec = Command{
+	Names:   []string{"exec"},
+	Summary: "exec replaces the shell with a command or, with none, keeps its redirections.",
+	Source:  Place{"shell-commands.rules", 39},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "clear"},
+		{name: "as", kind: textHole},
+		{name: "words", kind: commandHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-c"},
+		{text: "-a", hole: 1, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "exec",
+			Source: Place{"shell-commands.rules", 47},
+			Match:  []string{"exec node app.js"},
+			Skip:   []string{"exec"},
+			when:   &guard{op: opGiven, index: 2},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Exec "},
+				{kind: holePiece, index: 2},
+				{text: " "},
+				{kind: namedPiece, text: "-Clear"},
+				{kind: namedPiece, text: "-As", index: 1},
+			}},
+		},
+		{
+			Name:   "exec-redirections",
+			Source: Place{"shell-commands.rules", 53},
+			Match:  []string{"exec"},
+			exact: &exactForm{template: []piece{
+				{text: "Save-Redirects $own"},
+			}},
+		},
+	},
+}
+
+var commandCommand = Command{
+	Names:   []string{"command"},
+	Summary: "command runs a command that is no function, or says what a name stands for.",
+	Source:  Place{"shell-commands.rules", 60},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "brief"},
+		{name: "verbose"},
+		{name: "words", kind: commandHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-v"},
+		{text: "-V", hole: 1},
+		{text: "-p", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "command-describe",
+			Source: Place{"shell-commands.rules", 69},
+			Match:  []string{"command -v git"},
+			Skip:   []string{"command git"},
+			when:   &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Meanings "},
+				{kind: holePiece, index: 2},
+				{text: " 'command' "},
+				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, body: []piece{
+					{text: "-Brief"},
+				}},
+			}},
+		},
+		{
+			Name:   "command",
+			Source: Place{"shell-commands.rules", 75},
+			Match:  []string{"command ls -l"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Words "},
+				{kind: holePiece, index: 2},
+				{text: " -NoFunction"},
+			}},
+		},
+	},
+}
+
+var commandBuiltin = Command{
+	Names:   []string{"builtin"},
+	Summary: "builtin runs a builtin, even where a function has its name.",
+	Source:  Place{"shell-commands.rules", 81},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: commandHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "builtin",
+			Source: Place{"shell-commands.rules", 87},
+			Match:  []string{"builtin cd src"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Builtin "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandType = Command{
+	Names:   []string{"type"},
+	Summary: "type says what a name stands for.",
+	Source:  Place{"shell-commands.rules", 93},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "all"},
+		{name: "kind"},
+		{name: "path"},
+		{name: "search"},
+		{name: "noFunction"},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-a"},
+		{text: "-t", hole: 1},
+		{text: "-p", hole: 2},
+		{text: "-P", hole: 3},
+		{text: "-f", hole: 4},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "type",
+			Source: Place{"shell-commands.rules", 104},
+			Match:  []string{"type git", "type -t cd"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Meanings "},
+				{kind: holePiece, index: 5},
+				{text: " 'type' "},
+				{kind: namedPiece, text: "-All"},
+				{kind: namedPiece, text: "-Kind", index: 1},
+				{kind: namedPiece, text: "-Path", index: 2},
+				{kind: namedPiece, text: "-Search", index: 3},
+				{kind: namedPiece, text: "-NoFunction", index: 4},
+			}},
+		},
+	},
+}
+
+var commandHash = Command{
+	Names:   []string{"hash"},
+	Summary: "hash checks that programs can be found.",
+	Source:  Place{"shell-commands.rules", 110},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-r", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "hash",
+			Source: Place{"shell-commands.rules", 117},
+			Match:  []string{"hash -r", "hash git"},
+			exact: &exactForm{template: []piece{
+				{text: "Test-Programs "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandAlias = Command{
+	Names:   []string{"alias"},
+	Summary: "alias defines and lists aliases, which apply after shopt -s expand_aliases.",
+	Source:  Place{"shell-commands.rules", 123},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-p", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "alias",
+			Source: Place{"shell-commands.rules", 130},
+			Match:  []string{"alias ll='ls -l'", "alias"},
+			exact: &exactForm{template: []piece{
+				{text: "Add-Aliases "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandUnalias = Command{
+	Names:   []string{"unalias"},
+	Summary: "unalias removes aliases.",
+	Source:  Place{"shell-commands.rules", 136},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "all"},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-a"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "unalias",
+			Source: Place{"shell-commands.rules", 143},
+			Match:  []string{"unalias ll"},
+			exact: &exactForm{template: []piece{
+				{text: "Remove-Aliases "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-All"},
+			}},
+		},
+	},
+}
+
+var commandTrue = Command{
+	Names:   []string{"true", ":"},
+	Summary: "true and : do nothing, and succeed.",
+	Source:  Place{"shell-control.rules", 2},
+	Builtin: true,
+	Program: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "true",
+			Source: Place{"shell-control.rules", 9},
+			Match:  []string{"true", ": a b"},
+			exact: &exactForm{template: []piece{
+				{text: "$sh.Status = 0"},
+			}},
+		},
+	},
+}
+
+var commandFalse = Command{
+	Names:   []string{"false"},
+	Summary: "false does nothing, and fails.",
+	Source:  Place{"shell-control.rules", 16},
+	Builtin: true,
+	Program: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "false",
+			Source: Place{"shell-control.rules", 23},
+			Match:  []string{"false"},
+			exact: &exactForm{template: []piece{
+				{text: "$sh.Status = 1"},
+			}},
+		},
+	},
+}
+
+var commandTest = Command{
+	Names:   []string{"test", "["},
+	Summary: "test and [ compare strings, numbers and files.",
+	Source:  Place{"shell-control.rules", 30},
+	Builtin: true,
+	Program: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "test",
+			Source: Place{"shell-control.rules", 37},
+			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 33},
+			}},
+		},
+	},
+}
+
+var commandExit = Command{
+	Names:   []string{"exit"},
+	Summary: "exit ends the shell.",
+	Source:  Place{"shell-control.rules", 43},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "exit",
+			Source: Place{"shell-control.rules", 49},
+			Match:  []string{"exit", "exit 3"},
+			exact: &exactForm{template: []piece{
+				{text: "Stop-Shell "},
+				{kind: callPiece, index: 34},
+			}},
+		},
+	},
+}
+
+var commandReturn = Command{
+	Names:   []string{"return"},
+	Summary: "return ends a function or a sourced file.",
+	Source:  Place{"shell-control.rules", 55},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "return",
+			Source: Place{"shell-control.rules", 61},
+			Match:  []string{"return", "return 1"},
+			exact: &exactForm{template: []piece{
+				{text: "if ($sh.Call) { $sh.Status = "},
+				{kind: callPiece, index: 35},
+				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
+			}},
+		},
+	},
+}
+
+var commandBreak = Command{
+	Names:   []string{"break", "continue"},
+	Summary: "break leaves a loop, and continue starts its next turn.",
+	Source:  Place{"shell-control.rules", 67},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "break",
+			Source: Place{"shell-control.rules", 73},
+			Match:  []string{"break", "continue 2"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 36},
+			}},
+		},
+	},
+}
+
+var commandTrap = Command{
+	Names:   []string{"trap"},
+	Summary: "trap sets what runs when the shell ends, a command fails or a function returns.",
+	Source:  Place{"shell-control.rules", 79},
+	Builtin: true,
+	ordered: true,
+	usage:   2,
+	holes: []hole{
+		{name: "show"},
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-p"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "trap",
+			Source: Place{"shell-control.rules", 87},
+			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 37},
+			}},
+		},
+	},
+}
+
+var commandWait = Command{
+	Names:   []string{"wait"},
+	Summary: "wait waits for background jobs.",
+	Source:  Place{"shell-control.rules", 93},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "next"},
+		{name: "jobs", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-n"},
+		{text: "-f", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "wait",
+			Source: Place{"shell-control.rules", 101},
+			Match:  []string{"wait", "wait -n", "wait %1 1234"},
+			exact: &exactForm{template: []piece{
+				{text: "Wait-Jobs "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Next"},
+			}},
+		},
+	},
+}
+
+var commandJobs = Command{
+	Names:   []string{"jobs"},
+	Summary: "jobs lists background jobs.",
+	Source:  Place{"shell-control.rules", 107},
+	Builtin: true,
+	usage:   1,
+	holes: []hole{
+		{name: "pids"},
+		{name: "long"},
+		{name: "running"},
+	},
+	spellings: []spelling{
+		{text: "-p"},
+		{text: "-l", hole: 1},
+		{text: "-r", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "jobs",
+			Source: Place{"shell-control.rules", 114},
+			Match:  []string{"jobs", "jobs -p"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Jobs "},
+				{kind: namedPiece, text: "-Pids"},
+				{kind: namedPiece, text: "-Long", index: 1},
+				{kind: namedPiece, text: "-Running", index: 2},
+			}},
+		},
+	},
+}
+
+var commandDisown = Command{
+	Names:   []string{"disown"},
+	Summary: "disown forgets background jobs.",
+	Source:  Place{"shell-control.rules", 120},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "all"},
+		{name: "jobs", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-a"},
+		{text: "-h", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "disown",
+			Source: Place{"shell-control.rules", 128},
+			Match:  []string{"disown", "disown %1"},
+			exact: &exactForm{template: []piece{
+				{text: "Clear-Jobs "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-All"},
+			}},
+		},
+	},
+}
+
+var commandBg = Command{
+	Names:   []string{"bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "caller", "times", "ulimit"},
+	Summary: "The builtins that need an interactive shell, or change what pips cannot.",
+	Source:  Place{"shell-control.rules", 134},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "unsupported-builtin",
+			Source: Place{"shell-control.rules", 140},
+			Match:  []string{"fg", "ulimit -n 100"},
+			exact:  &exactForm{message: "this builtin is not supported"},
+		},
+	},
+}
+
+var commandCd = Command{
+	Names:   []string{"cd"},
+	Summary: "cd changes the shell's folder.",
+	Source:  Place{"shell-folders.rules", 2},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "physical"},
+		{name: "folders", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-P"},
+		{text: "-L", stores: "false"},
+		{text: "-e", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "cd",
+			Source: Place{"shell-folders.rules", 10},
+			Match:  []string{"cd src", "cd -", "cd"},
+			exact: &exactForm{template: []piece{
+				{text: "Set-Folder "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Physical"},
+			}},
+		},
+	},
+}
+
+var commandPwd = Command{
+	Names:   []string{"pwd"},
+	Summary: "pwd prints the shell's folder.",
+	Source:  Place{"shell-folders.rules", 16},
+	Builtin: true,
+	Program: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "physical"},
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-P"},
+		{text: "-L", stores: "false"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "pwd",
+			Source: Place{"shell-folders.rules", 24},
+			Match:  []string{"pwd", "pwd -P"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Folder "},
+				{kind: namedPiece, text: "-Physical"},
+			}},
+		},
+	},
+}
+
+var commandPushd = Command{
+	Names:   []string{"pushd"},
+	Summary: "pushd changes folder, and remembers the last one.",
+	Source:  Place{"shell-folders.rules", 31},
+	Builtin: true,
+	ordered: true,
+	signed:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "folders", kind: pathHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "pushd",
+			Source: Place{"shell-folders.rules", 38},
+			Match:  []string{"pushd src", "pushd +1"},
+			exact: &exactForm{template: []piece{
+				{text: "Push-Folder "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandPopd = Command{
+	Names:   []string{"popd"},
+	Summary: "popd returns to a remembered folder.",
+	Source:  Place{"shell-folders.rules", 44},
+	Builtin: true,
+	signed:  true,
+	usage:   2,
+	holes: []hole{
+		{name: "place", kind: textHole, operand: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "popd",
+			Source: Place{"shell-folders.rules", 51},
+			Match:  []string{"popd", "popd +1"},
+			exact: &exactForm{template: []piece{
+				{text: "Pop-Folder "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandDirs = Command{
+	Names:   []string{"dirs"},
+	Summary: "dirs lists the remembered folders.",
+	Source:  Place{"shell-folders.rules", 57},
+	Builtin: true,
+	signed:  true,
+	usage:   2,
+	holes: []hole{
+		{name: "clear"},
+		{name: "long"},
+		{name: "lines"},
+		{name: "numbered"},
+		{name: "place", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-c"},
+		{text: "-l", hole: 1},
+		{text: "-p", hole: 2},
+		{text: "-v", hole: 3},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "dirs-clear",
+			Source: Place{"shell-folders.rules", 68},
+			Match:  []string{"dirs -c"},
+			Skip:   []string{"dirs"},
+			when:   &guard{op: opGiven},
+			exact: &exactForm{template: []piece{
+				{text: "$sh.Folders = @(); $sh.Status = 0"},
+			}},
+		},
+		{
+			Name:   "dirs",
+			Source: Place{"shell-folders.rules", 75},
+			Match:  []string{"dirs", "dirs -v"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Stack "},
+				{kind: holePiece, index: 4},
+				{text: " "},
+				{kind: namedPiece, text: "-Long", index: 1},
+				{kind: namedPiece, text: "-Lines", index: 2},
+				{kind: namedPiece, text: "-Numbered", index: 3},
+			}},
+		},
+	},
+}
+
+var commandUmask = Command{
+	Names:   []string{"umask"},
+	Summary: "umask shows which permissions new files go without.",
+	Source:  Place{"shell-folders.rules", 81},
+	Builtin: true,
+	usage:   1,
+	holes: []hole{
+		{name: "mask", kind: textHole, operand: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "umask-change",
+			Source: Place{"shell-folders.rules", 86},
+			Match:  []string{"umask 077"},
+			Skip:   []string{"umask"},
+			when:   &guard{op: opGiven},
+			exact:  &exactForm{message: "the mask cannot be changed: use chmod"},
+		},
+		{
+			Name:   "umask",
+			Source: Place{"shell-folders.rules", 92},
+			Match:  []string{"umask"},
+			exact: &exactForm{template: []piece{
+				{text: "$sh.Status = 0; Write-Out ([Convert]::ToString([int](Invoke-Service 'disk.Umask' @())[0], 8).PadLeft(4, '0') + [char]10)"},
+			}},
+		},
+	},
+}
+
+var commandDeclare = Command{
+	Names:   []string{"declare", "typeset", "local", "export", "readonly"},
+	Summary: "declare and its kin set variables and their attributes.",
+	Source:  Place{"shell-variables.rules", 2},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "declare",
+			Source: Place{"shell-variables.rules", 8},
+			Match:  []string{"declare -i n=1", "export A=1", "local x"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 38},
+			}},
+		},
+	},
+}
+
+var commandUnset = Command{
+	Names:   []string{"unset"},
+	Summary: "unset removes variables, elements and functions.",
+	Source:  Place{"shell-variables.rules", 14},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "functions"},
+		{name: "variables"},
+		{name: "reference"},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-f"},
+		{text: "-v", hole: 1},
+		{text: "-n", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "unset",
+			Source: Place{"shell-variables.rules", 23},
+			Match:  []string{"unset A", "unset -f greet"},
+			exact: &exactForm{template: []piece{
+				{text: "Remove-Names "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: namedPiece, text: "-Functions"},
+				{kind: namedPiece, text: "-Variables", index: 1},
+				{kind: namedPiece, text: "-Reference", index: 2},
+			}},
+		},
+	},
+}
+
+var commandSet = Command{
+	Names:   []string{"set"},
+	Summary: "set changes options and the positional parameters.",
+	Source:  Place{"shell-variables.rules", 29},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "set",
+			Source: Place{"shell-variables.rules", 35},
+			Match:  []string{"set -euo pipefail", "set -- a b"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 39},
+			}},
+		},
+	},
+}
+
+var commandShopt = Command{
+	Names:   []string{"shopt"},
+	Summary: "shopt changes and shows further options.",
+	Source:  Place{"shell-variables.rules", 41},
+	Builtin: true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "enable"},
+		{name: "disable"},
+		{name: "print"},
+		{name: "quiet"},
+		{name: "of"},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-s"},
+		{text: "-u", hole: 1},
+		{text: "-p", hole: 2},
+		{text: "-q", hole: 3},
+		{text: "-o", hole: 4},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "shopt",
+			Source: Place{"shell-variables.rules", 52},
+			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 40},
+			}},
+		},
+	},
+}
+
+var commandShift = Command{
+	Names:   []string{"shift"},
+	Summary: "shift drops positional parameters.",
+	Source:  Place{"shell-variables.rules", 58},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "shift",
+			Source: Place{"shell-variables.rules", 64},
+			Match:  []string{"shift", "shift 2"},
+			exact: &exactForm{template: []piece{
+				{text: "Move-Arguments "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandLet = Command{
+	Names:   []string{"let"},
+	Summary: "let evaluates arithmetic.",
+	Source:  Place{"shell-variables.rules", 70},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "expressions", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "let",
+			Source: Place{"shell-variables.rules", 76},
+			Match:  []string{"'let' i=i+1"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Let "},
+				{kind: holePiece},
+			}},
+		},
+	},
+}
+
+var commandEcho = Command{
+	Names:   []string{"echo"},
+	Summary: "echo prints its arguments.",
+	Source:  Place{"shell-variables.rules", 82},
+	Builtin: true,
+	Program: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "echo",
+			Source: Place{"shell-variables.rules", 89},
+			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 41},
+			}},
+		},
+	},
+}
+
+var commandRead = Command{
+	Names:   []string{"read"},
+	Summary: "read splits a line of input into variables.",
+	Source:  Place{"shell-variables.rules", 95},
+	Builtin: true,
+	ordered: true,
+	usage:   2,
+	holes: []hole{
+		{name: "raw"},
+		{name: "array", kind: textHole},
+		{name: "delimiter", kind: textHole},
+		{name: "count", kind: textHole},
+		{name: "exactly", kind: textHole},
+		{name: "prompt", kind: textHole},
+		{name: "silent"},
+		{name: "timeout", kind: textHole},
+		{name: "descriptor", kind: textHole},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-r"},
+		{text: "-a", hole: 1, takes: requiredValue},
+		{text: "-d", hole: 2, takes: requiredValue},
+		{text: "-n", hole: 3, takes: requiredValue},
+		{text: "-N", hole: 4, takes: requiredValue},
+		{text: "-p", hole: 5, takes: requiredValue},
+		{text: "-s", hole: 6},
+		{text: "-t", hole: 7, takes: requiredValue},
+		{text: "-u", hole: 8, takes: requiredValue},
+		{text: "-e", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:     "read-line",
+			Source:   Place{"shell-variables.rules", 112},
+			Match:    []string{"read -r line", "read a b"},
+			Skip:     []string{"read -a words"},
+			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 42},
+			}},
+		},
+		{
+			Name:   "read",
+			Source: Place{"shell-variables.rules", 119},
+			Match:  []string{"read -ra words", "read -d '' text"},
+			exact: &exactForm{template: []piece{
+				{text: "Read-Variables "},
+				{kind: holePiece, index: 9},
+				{text: " "},
+				{kind: namedPiece, text: "-Raw"},
+				{kind: namedPiece, text: "-Array", index: 1},
+				{kind: namedPiece, text: "-Delimiter", index: 2},
+				{kind: namedPiece, text: "-Count", index: 3},
+				{kind: namedPiece, text: "-Exactly", index: 4},
+				{kind: namedPiece, text: "-Prompt", index: 5},
+				{kind: namedPiece, text: "-Silent", index: 6},
+				{kind: namedPiece, text: "-Timeout", index: 7},
+				{kind: namedPiece, text: "-Descriptor", index: 8},
+			}},
+		},
+	},
+}
+
+var commandMapfile = Command{
+	Names:   []string{"mapfile", "readarray"},
+	Summary: "mapfile reads lines into an array.",
+	Source:  Place{"shell-variables.rules", 125},
+	Builtin: true,
+	ordered: true,
+	usage:   2,
+	holes: []hole{
+		{name: "trim"},
+		{name: "delimiter", kind: textHole},
+		{name: "count", kind: intHole},
+		{name: "skip", kind: intHole},
+		{name: "origin", kind: intHole},
+		{name: "descriptor", kind: textHole},
+		{name: "array", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-t"},
+		{text: "-d", hole: 1, takes: requiredValue},
+		{text: "-n", hole: 2, takes: requiredValue},
+		{text: "-s", hole: 3, takes: requiredValue},
+		{text: "-O", hole: 4, takes: requiredValue},
+		{text: "-u", hole: 5, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "mapfile",
+			Source: Place{"shell-variables.rules", 138},
+			Match:  []string{"mapfile -t lines", "readarray -d '' -n 2"},
+			exact: &exactForm{template: []piece{
+				{text: "Read-Array "},
+				{kind: guardedPiece, when: &guard{op: opGiven, index: 6}, body: []piece{
+					{kind: holePiece, index: 6},
+				}},
+				{text: " "},
+				{kind: namedPiece, text: "-Trim"},
+				{kind: namedPiece, text: "-Delimiter", index: 1},
+				{kind: namedPiece, text: "-Count", index: 2},
+				{kind: namedPiece, text: "-Skip", index: 3},
+				{kind: namedPiece, text: "-Origin", index: 4},
+				{kind: namedPiece, text: "-Descriptor", index: 5},
+			}},
+		},
+	},
+}
+
+var commandGetopts = Command{
+	Names:   []string{"getopts"},
+	Summary: "getopts reads a script's next option.",
+	Source:  Place{"shell-variables.rules", 144},
+	Builtin: true,
+	raw:     true,
+	usage:   2,
+	holes: []hole{
+		{name: "letters", kind: textHole, operand: true, required: true},
+		{name: "variable", kind: textHole, operand: true, required: true},
+		{name: "words", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "getopts",
+			Source: Place{"shell-variables.rules", 153},
+			Match:  []string{"getopts ab: option"},
+			exact: &exactForm{template: []piece{
+				{text: "Read-Option "},
+				{kind: holePiece},
+				{text: " "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: holePiece, index: 2},
+			}},
+		},
+	},
+}
+
 var commandBase64 = Command{
 	Names:   []string{"base64"},
 	Summary: "base64 encodes or decodes bytes.",
@@ -2139,7 +3331,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 31},
+				{kind: callPiece, index: 43},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -2158,7 +3350,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 32},
+					{kind: callPiece, index: 44},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -2182,7 +3374,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 33},
+				{kind: callPiece, index: 45},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -2302,7 +3494,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 34},
+				{kind: callPiece, index: 46},
 			}},
 		},
 		{
@@ -2366,7 +3558,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 35},
+				{kind: callPiece, index: 47},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -2382,7 +3574,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 36, style: pathStyle},
+					{kind: callPiece, index: 48, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -2482,7 +3674,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 37},
+				{kind: callPiece, index: 49},
 			}},
 		},
 		{
@@ -2492,7 +3684,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 38},
+					{kind: callPiece, index: 50},
 				}},
 			},
 			caveats: []remark{
@@ -2533,11 +3725,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 39},
+				{kind: callPiece, index: 51},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 40},
+					{kind: callPiece, index: 52},
 				}},
 			},
 		},
@@ -2579,7 +3771,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 41},
+				{kind: callPiece, index: 53},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -2593,7 +3785,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { $input -join "},
-					{kind: callPiece, index: 42},
+					{kind: callPiece, index: 54},
 					{text: " }"},
 				}},
 			},
@@ -2650,7 +3842,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 43},
+				{kind: callPiece, index: 55},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -2799,7 +3991,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 44},
+				{kind: callPiece, index: 56},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -2814,15 +4006,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 45},
+					{kind: callPiece, index: 57},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 46},
+					{kind: callPiece, index: 58},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 47},
+					{kind: callPiece, index: 59},
 				}},
 			},
 			caveats: []remark{
@@ -2838,7 +4030,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join ($input -join \"`n\")[0.."},
-					{kind: callPiece, index: 48},
+					{kind: callPiece, index: 60},
 					{text: "] }"},
 				}},
 			},
@@ -2898,7 +4090,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 49},
+				{kind: callPiece, index: 61},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -2910,9 +4102,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 50},
+				{kind: callPiece, index: 62},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 51},
+				{kind: callPiece, index: 63},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -2929,7 +4121,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 52},
+					{kind: callPiece, index: 64},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -2937,7 +4129,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 53},
+					{kind: callPiece, index: 65},
 				}},
 			},
 			caveats: []remark{
@@ -2954,7 +4146,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 54},
+					{kind: callPiece, index: 66},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -2962,11 +4154,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 55},
+					{kind: callPiece, index: 67},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 56},
+					{kind: callPiece, index: 68},
 				}},
 			},
 			caveats: []remark{
@@ -2982,7 +4174,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 57},
+					{kind: callPiece, index: 69},
 					{text: "..-1] }"},
 				}},
 			},
@@ -3028,7 +4220,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 58},
+				{kind: callPiece, index: 70},
 			}},
 		},
 		{
@@ -3222,7 +4414,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 59},
+				{kind: callPiece, index: 71},
 			}},
 		},
 	},
@@ -3320,7 +4512,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 60},
+				{kind: callPiece, index: 72},
 			}},
 		},
 		{
@@ -3406,7 +4598,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 61},
+				{kind: callPiece, index: 73},
 			}},
 		},
 		{
@@ -3418,7 +4610,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 62},
+					{kind: callPiece, index: 74},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -3455,7 +4647,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 63},
+				{kind: callPiece, index: 75},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -3490,7 +4682,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 64},
+				{kind: callPiece, index: 76},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -3646,7 +4838,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 65},
+				{kind: callPiece, index: 77},
 			}},
 		},
 		{
@@ -3676,7 +4868,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 66},
+					{kind: callPiece, index: 78},
 				}},
 			},
 			caveats: []remark{
@@ -3734,7 +4926,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 67},
+				{kind: callPiece, index: 79},
 			}},
 		},
 		{
@@ -3860,7 +5052,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 68},
+				{kind: callPiece, index: 80},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

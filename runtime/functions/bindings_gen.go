@@ -4,12 +4,15 @@ package functions
 
 import (
 	rules "pips/rules"
+	builtin "pips/runtime/builtin"
 	datetime "pips/runtime/datetime"
 	disk "pips/runtime/disk"
+	escape "pips/runtime/escape"
 	files "pips/runtime/files"
 	filters "pips/runtime/filters"
 	find "pips/runtime/find"
 	grep "pips/runtime/grep"
+	pattern "pips/runtime/pattern"
 	printf "pips/runtime/printf"
 	regex "pips/runtime/regex"
 	sed "pips/runtime/sed"
@@ -18,6 +21,20 @@ import (
 // Service returns the function that helpers call by that name, or nil.
 func Service(name string) func([]string) ([]string, error) {
 	switch name {
+	case "builtin.EnterFolder":
+		return builtin.EnterFolder
+	case "builtin.FindOnPath":
+		return builtin.FindOnPath
+	case "builtin.FormatTimes":
+		return builtin.FormatTimes
+	case "builtin.HashOrder":
+		return builtin.HashOrder
+	case "builtin.HomeFolder":
+		return builtin.HomeFolder
+	case "builtin.ShellOptions":
+		return builtin.ShellOptions
+	case "builtin.ShellPath":
+		return builtin.ShellPath
 	case "datetime.FormatDate":
 		return datetime.FormatDate
 	case "datetime.ParseDate":
@@ -56,6 +73,16 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.Symlink
 	case "disk.Umask":
 		return disk.Umask
+	case "escape.DoubleQuoteAll":
+		return escape.DoubleQuoteAll
+	case "escape.ExpandDollar":
+		return escape.ExpandDollar
+	case "escape.ExpandEcho":
+		return escape.ExpandEcho
+	case "escape.QuoteWhereNeeded":
+		return escape.QuoteWhereNeeded
+	case "escape.SingleQuoteAll":
+		return escape.SingleQuoteAll
 	case "files.FormatTimes":
 		return files.FormatTimes
 	case "files.ParseTime":
@@ -66,6 +93,8 @@ func Service(name string) func([]string) ([]string, error) {
 		return grep.Filters
 	case "grep.Regexes":
 		return grep.Regexes
+	case "pattern.Dynamic":
+		return pattern.Dynamic
 	case "printf.Convert":
 		return printf.Convert
 	case "regex.Dynamic":
@@ -575,28 +604,132 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: digest, text-codes.rules:56
+	// 31: eval, shell-commands.rules:9
+	func(c *rules.Call) (any, error) {
+		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 32: bash, shell-commands.rules:34
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := builtin.Shell(c.Text(-1), c.Words(0), c.ScriptCheck())
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 33: test, shell-control.rules:38
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := builtin.Test(c.Text(-1), c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 34: exit, shell-control.rules:50
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
+	},
+	// 35: return, shell-control.rules:62
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
+	},
+	// 36: break, shell-control.rules:74
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		return builtin.Loop(c.Text(-1), c.Words(0)), nil
+	},
+	// 37: trap, shell-control.rules:88
+	func(c *rules.Call) (any, error) {
+		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 38: declare, shell-variables.rules:9
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := builtin.Declare(c.Text(-1), c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 39: set, shell-variables.rules:36
+	func(c *rules.Call) (any, error) {
+		value1, err := builtin.Set(c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 40: shopt, shell-variables.rules:53
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5) {
+			return nil, rules.ErrLate
+		}
+		value1, err := builtin.Shopt(builtin.ShoptCall{
+			Names:   c.Texts(5),
+			Enable:  c.Flag(0),
+			Disable: c.Flag(1),
+			Print:   c.Flag(2),
+			Quiet:   c.Flag(3),
+			Of:      c.Flag(4),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 41: echo, shell-variables.rules:90
+	func(c *rules.Call) (any, error) {
+		return builtin.Echo(c.Words(0)), nil
+	},
+	// 42: read-line, shell-variables.rules:114
+	func(c *rules.Call) (any, error) {
+		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
+	},
+	// 43: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 32: digest-files, text-codes.rules:63
+	// 44: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 33: digest-check, text-codes.rules:69
+	// 45: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 34: diff, text-compare.rules:42
+	// 46: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -635,7 +768,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: cmp, text-compare.rules:71
+	// 47: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -646,7 +779,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: cmp-silent, text-compare.rules:77
+	// 48: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -654,7 +787,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: cut, text-fields.rules:16
+	// 49: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -673,7 +806,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 38: cut-lines, text-fields.rules:22
+	// 50: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -684,7 +817,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: tr, text-fields.rules:38
+	// 51: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -701,7 +834,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: tr, text-fields.rules:39
+	// 52: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -718,7 +851,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 41: paste, text-fields.rules:53
+	// 53: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -729,7 +862,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 42: paste-serial, text-fields.rules:59
+	// 54: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -740,7 +873,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 43: join, text-fields.rules:82
+	// 55: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -759,7 +892,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 44: head, text-files.rules:52
+	// 56: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -770,7 +903,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: head-lines, text-files.rules:58
+	// 57: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -778,7 +911,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 46: head-lines, text-files.rules:59
+	// 58: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -786,7 +919,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: head-lines, text-files.rules:60
+	// 59: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -794,7 +927,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 48: head-bytes, text-files.rules:67
+	// 60: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -802,7 +935,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 49: tail, text-files.rules:90
+	// 61: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -813,7 +946,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 50: tail-follow, text-files.rules:96
+	// 62: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -824,7 +957,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: tail-follow, text-files.rules:96
+	// 63: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -835,7 +968,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: tail-short, text-files.rules:102
+	// 64: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -843,7 +976,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 53: tail-short, text-files.rules:103
+	// 65: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -851,7 +984,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 54: tail-lines, text-files.rules:110
+	// 66: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -859,7 +992,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 55: tail-lines, text-files.rules:111
+	// 67: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -867,7 +1000,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 56: tail-lines, text-files.rules:112
+	// 68: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -875,7 +1008,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 57: tail-bytes, text-files.rules:119
+	// 69: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -883,11 +1016,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 58: wc, text-files.rules:136
+	// 70: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 59: split, text-files.rules:212
+	// 71: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -911,7 +1044,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 60: nl, text-layout.rules:19
+	// 72: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -934,7 +1067,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 61: fold, text-layout.rules:57
+	// 73: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -945,7 +1078,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 62: fold-lines, text-layout.rules:63
+	// 74: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -953,7 +1086,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 63: expand, text-layout.rules:76
+	// 75: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -964,7 +1097,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 64: unexpand, text-layout.rules:89
+	// 76: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -975,7 +1108,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 65: sort, text-order.rules:30
+	// 77: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1008,7 +1141,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: sort-keys, text-order.rules:43
+	// 78: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1019,7 +1152,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: uniq, text-order.rules:64
+	// 79: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1040,7 +1173,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: shuf, text-order.rules:113
+	// 80: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -24,7 +24,11 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{}
+	return []command{
+		{"run", "Run a command line: bash is translated, PowerShell runs as it is. Also pips -c CMD.", &runCommand{}, statusRefused},
+		{"exec", "Run text in PowerShell as it is, with a tip where it is bash.", &execCommand{}, statusRefused},
+		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
+	}
 }
 
 // exitStatus ends the program with a status and no further message.
@@ -42,6 +46,9 @@ func dispatch(args []string) int {
 	if args[0] == "--help" || args[0] == "-h" || args[0] == "help" {
 		printUsage(os.Stdout)
 		return 0
+	}
+	if status, handled := runDirectly(args); handled {
+		return status
 	}
 	for _, c := range commands() {
 		if c.name == args[0] {

@@ -16,7 +16,7 @@ function Invoke-External([string[]]$externalWords, [hashtable]$Fd, [string]$Cwd,
     if ($null -ne $Fd) { $sh.Fd = $Fd }
     try {
         Invoke-Subshell {
-            if ($Cwd) { $sh.Cwd = $Cwd; $sh.Pwd = (Invoke-Service 'builtin.ShellPath' @(ConvertTo-Bytes $Cwd))[0] }
+            if ($Cwd) { $sh.Cwd = $Cwd; $sh.Pwd = @(Invoke-Service 'builtin.ShellPath' @(ConvertTo-Bytes $Cwd))[0] }
             if ($null -ne $Environment) { Set-Environment $Environment }
             $sh.Trace = $false
             & (Request-Code (@('program') + $externalWords))
@@ -69,7 +69,7 @@ function Invoke-WithFiles([string[]]$words) {
 
 function Format-Words([string[]]$words, [switch]$Value) {
     if ($Value -and $words[0].Length -eq 0) { return '' }
-    (Invoke-Service 'escape.QuoteWhereNeeded' $words) -join ' '
+    @(Invoke-Service 'escape.QuoteWhereNeeded' $words) -join ' '
 }
 
 function Write-Trace([string]$text) {

@@ -29,7 +29,7 @@ function Enter-Folder([string]$builtin, [string]$folder, [bool]$physical) {
 
 function Write-Folder([switch]$Physical) {
     $sh.Status = 0
-    $folder = if ($Physical -or $sh.Options['physical']) { (Invoke-Service 'builtin.EnterFolder' @('.', $sh.Pwd, (ConvertTo-Bytes $sh.Cwd), $true))[1] }
+    $folder = if ($Physical -or $sh.Options['physical']) { @(Invoke-Service 'builtin.EnterFolder' @('.', $sh.Pwd, (ConvertTo-Bytes $sh.Cwd), $true))[1] }
     Write-Out $(if ($folder) { "$folder`n" } else { "$($sh.Pwd)`n" })
 }
 

@@ -110,5 +110,5 @@ function Measure-Pipeline([bool]$posix, [scriptblock]$timedBody) {
     $user = ($thisProcess.UserProcessorTime - $userBefore).TotalSeconds + $after[0] - $before[0]
     $system = ($thisProcess.PrivilegedProcessorTime - $systemBefore).TotalSeconds + $after[1] - $before[1]
     $format = if ($posix) { "real %2R`nuser %2U`nsys %2S" } elseif ($null -ne $v['TIMEFORMAT']) { $v['TIMEFORMAT'] } else { "`nreal`t%3lR`nuser`t%3lU`nsys`t%3lS" }
-    if ($format) { Write-Err (Invoke-Service 'builtin.FormatTimes' @($format, $clock.Elapsed.TotalSeconds, $user, $system))[0] }
+    if ($format) { Write-Err @(Invoke-Service 'builtin.FormatTimes' @($format, $clock.Elapsed.TotalSeconds, $user, $system))[0] }
 }

@@ -17,11 +17,11 @@ function Format-Attributes([string]$name) {
 function Format-Stored([string]$name, [string]$quoting = 'escape.DoubleQuoteAll') {
     if ($null -eq ($array = $sh.Arrays[$name])) {
         $value = if ($sh.References[$name]) { $sh.References[$name] } else { Find-Value $name }
-        return $(if ($null -eq $value) { '' } else { '=' + (Invoke-Service $quoting @($value))[0] })
+        return $(if ($null -eq $value) { '' } else { '=' + @(Invoke-Service $quoting @($value))[0] })
     }
-    $keys, $values = (Get-Keys $name), (Invoke-Service 'escape.DoubleQuoteAll' (Get-Items $name))
+    $keys, $values = (Get-Keys $name), @(Invoke-Service 'escape.DoubleQuoteAll' (Get-Items $name))
     $entries = for ($i = 0; $i -lt $keys.Length; $i++) {
-        $key = if ($keys[$i] -cmatch '^[~#]|^[@*]\z|[\s''"\\|&;()<>!{}*[?\]^$`]') { (Invoke-Service 'escape.DoubleQuoteAll' @($keys[$i]))[0] } else { $keys[$i] }
+        $key = if ($keys[$i] -cmatch '^[~#]|^[@*]\z|[\s''"\\|&;()<>!{}*[?\]^$`]') { @(Invoke-Service 'escape.DoubleQuoteAll' @($keys[$i]))[0] } else { $keys[$i] }
         "[$key]=$($values[$i])"
     }
     '=(' + ($entries -join ' ') + $(if ($array.Keyed -and $keys.Length) { ' )' } else { ')' })
@@ -99,5 +99,5 @@ function Format-State {
         })
     foreach ($name in $sh.Functions.get_Keys()) { $lines += "$name() $($sh.Functions[$name].Text)`n" }
     if ($sh.Arguments.Length) { $lines += "set -- $(Format-Words $sh.Arguments)`n" }
-    (-join $lines) + (Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[2]
+    (-join $lines) + @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[2]
 }

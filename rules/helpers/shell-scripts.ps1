@@ -26,7 +26,7 @@ function Read-Script([string]$name) {
 
 function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
     if ($sourceName -notmatch '[/\\]') {
-        $onPath = Invoke-Service 'builtin.FindOnPath' @($sourceName, (ConvertTo-Bytes $sh.Cwd), $v['PATH'])
+        $onPath = @(Invoke-Service 'builtin.FindOnPath' @($sourceName, (ConvertTo-Bytes $sh.Cwd), $v['PATH']))
         if ($onPath.Length) { $sourceName = $onPath[0] }
     }
     if ($null -eq ($sourceText = Read-Script $sourceName)) { Write-Failure "${sourceName}: $($sh.Reason)"; return }
@@ -47,7 +47,7 @@ function Invoke-ShellText([string]$text) { Invoke-Shell $text @('sh') }
 function Invoke-ScriptFile([string]$path, [string[]]$words) {
     if ($null -eq ($text = Read-Script $path)) { Write-Failure "$($words[0]): $($sh.Reason)" 126; return }
     $flags = if ($text -cmatch '^#![^\n]*sh +(-[^\n]*?) *\n') { $Matches[1] }
-    if ($words[0] -notmatch '[/\\]') { $words[0] = (Invoke-Service 'builtin.ShellPath' @($path))[0] }
+    if ($words[0] -notmatch '[/\\]') { $words[0] = @(Invoke-Service 'builtin.ShellPath' @($path))[0] }
     Invoke-Shell $text $words $(if ($flags) { Request-Code (@('command', 'set') + $flags.Split(' ')) }) -FromFile
 }
 

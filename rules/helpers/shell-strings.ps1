@@ -4,7 +4,7 @@ function Get-Pattern([string]$use, [string]$pattern, [string]$flags) {
     if ($null -eq $global:Patterns -or $global:Patterns.Count -gt 500) { $global:Patterns = [hashtable]::new() }
     $key = "$use $flags $pattern"
     $regex = $global:Patterns[$key]
-    if ($null -eq $regex) { $regex = $global:Patterns[$key] = [regex]::new((Invoke-Service 'pattern.Dynamic' @($use, $flags, $pattern))[0]) }
+    if ($null -eq $regex) { $regex = $global:Patterns[$key] = [regex]::new(@(Invoke-Service 'pattern.Dynamic' @($use, $flags, $pattern))[0]) }
     $regex
 }
 
@@ -85,8 +85,8 @@ function Convert-Case([string]$value, [string]$operator, [string]$pattern) {
 function Convert-Value($value, [string]$operator) {
     if ($null -eq $value) { return '' }
     switch -CaseSensitive ($operator) {
-        'Q' { (Invoke-Service 'escape.SingleQuoteAll' @($value))[0] }
-        'E' { (Invoke-Service 'escape.ExpandDollar' @($value))[0] }
+        'Q' { @(Invoke-Service 'escape.SingleQuoteAll' @($value))[0] }
+        'E' { @(Invoke-Service 'escape.ExpandDollar' @($value))[0] }
         'U' { Convert-Case $value '^^' }
         'u' { Convert-Case $value '^' }
         'L' { Convert-Case $value ',,' }

@@ -95,7 +95,7 @@ function Get-Computed([string]$name) {
         'BASHPID' { return [string]$sh.Pid }
         'PPID' { return (Send-Request 'shell' 'parent')[0] }
         'BASH_SUBSHELL' { return [string]$sh.Level }
-        'SHELLOPTS' { return (Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[0] }
+        'SHELLOPTS' { return @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[0] }
         'BASH_COMMAND' { Stop-Refused '$BASH_COMMAND is not supported' }
     }
     (Get-ComputedItems $name)[0]
@@ -136,7 +136,7 @@ function Get-Pseudorandom {
 function Get-OptionsOn { , @(foreach ($name in $sh.Options.get_Keys()) { if ($sh.Options[$name]) { $name } }) }
 
 function Format-Flags {
-    $flags = (Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[1]
+    $flags = @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[1]
     if ($sh.FromFile) { $flags } else { $flags + 'c' }
 }
 

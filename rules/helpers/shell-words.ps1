@@ -66,5 +66,5 @@ function Join-Fields([string[]]$fields) {
 function Get-Tilde([string]$prefix) {
     $folder = if ($prefix -eq '+') { $v['PWD'] } elseif ($prefix -eq '-') { $v['OLDPWD'] } elseif (-not $prefix) { $v['HOME'] }
     if ($prefix -cmatch '^([+-]?)([0-9]{1,9})\z') { $folder = (@($sh.Pwd) + $sh.Folders)[$(if ($Matches[1] -eq '-') { -1 - $Matches[2] } else { [int]$Matches[2] })] }
-    if ($null -eq $folder) { (Invoke-Service 'builtin.HomeFolder' @($prefix))[0] } else { $folder }
+    if ($null -eq $folder) { @(Invoke-Service 'builtin.HomeFolder' @($prefix))[0] } else { $folder }
 }

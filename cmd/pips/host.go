@@ -1,0 +1,79 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"time"
+
+	"pips/runtime/config"
+	"pips/runtime/host"
+	"pips/runtime/run"
+)
+
+type hostCommand struct {
+	Status hostStatusCommand `cmd:"" default:"withargs" help:"Show the warm PowerShell processes."`
+	Stop   hostStopCommand   `cmd:"" help:"Stop them. Commands that are running go on to their end."`
+	Keep   hostKeepCommand   `cmd:"" hidden:""`
+}
+
+func hostHome() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	settings, err := config.Load(dir, os.Environ())
+	return settings.Home, err
+}
+
+type hostStatusCommand struct {
+	JSON bool `help:"Print JSON."`
+}
+
+func (c *hostStatusCommand) Run() error {
+	home, err := hostHome()
+	if err != nil {
+		return err
+	}
+	keepers, err := host.List(home)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(keepers)
+	}
+	if len(keepers) == 0 {
+		fmt.Println("No warm host is running. The next pips run starts one.")
+	}
+	for _, keeper := range keepers {
+		fmt.Printf("%s, kept by process %d for %v; commands run: %d\n", keeper.PowerShell, keeper.Pid, time.Since(keeper.Started).Round(time.Second), keeper.Commands)
+		for _, member := range keeper.Hosts {
+			fmt.Printf("  host %d: %s\n", member.Pid, map[bool]string{false: "idle", true: "busy"}[member.Busy])
+		}
+	}
+	return nil
+}
+
+type hostStopCommand struct{}
+
+func (hostStopCommand) Run() error {
+	home, err := hostHome()
+	if err != nil {
+		return err
+	}
+	stopped, err := host.Stop(home)
+	if stopped > 0 {
+		fmt.Println("Stopped the warm host.")
+	} else if err == nil {
+		fmt.Println("No warm host is running.")
+	}
+	return err
+}
+
+type hostKeepCommand struct {
+	Idle       time.Duration `required:""`
+	Address    string        `arg:""`
+	PowerShell string        `arg:""`
+}
+
+func (c *hostKeepCommand) Run() error { return run.Keep(c.Address, c.PowerShell, c.Idle) }

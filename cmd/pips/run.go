@@ -1,0 +1,109 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"pips/runtime/config"
+	"pips/runtime/dialect"
+	"pips/runtime/run"
+)
+
+// runFlags are shared by run and exec.
+type runFlags struct {
+	Words   []string      `arg:"" optional:"" passthrough:"partial" name:"cmd" help:"The command line, as one argument; then $0 and its arguments. With -f, the script's arguments."`
+	File    string        `short:"f" placeholder:"FILE" help:"Read the command from FILE, or from stdin if FILE is -."`
+	Timeout time.Duration `placeholder:"30s" help:"Stop the command and all it started after this time, with status 124."`
+	Take    string        `hidden:"" help:"Like -f, but the file is removed once read."`
+}
+
+type runCommand struct {
+	runFlags
+	Mode    string `enum:",off,hint,auto" default:"" placeholder:"MODE" help:"auto (the default) translates bash; off runs the text as PowerShell; hint also adds a tip."`
+	Dialect string `enum:"auto,bash,powershell" default:"auto" help:"The language of the text: ${enum}."`
+}
+
+func (*runCommand) Help() string {
+	return `Examples:
+
+    pips run 'grep -rn TODO src | head -5'
+    pips run --timeout 5m 'npm test 2>&1 | tail -20'
+    pips run -f build.sh --release`
+}
+
+func (r *runCommand) Run() error {
+	language, err := dialect.Parse(r.Dialect)
+	if err != nil {
+		return err
+	}
+	return r.run(config.Mode(r.Mode), language)
+}
+
+type execCommand struct{ runFlags }
+
+func (*execCommand) Help() string { return "Example:\n\n    pips exec 'Get-ChildItem -Recurse'" }
+
+func (e *execCommand) Run() error { return e.run(config.Hint, dialect.Auto) }
+
+// runDirectly handles `pips -c CMD`, and `pips run CMD` with no flags, which need no flag parser.
+func runDirectly(args []string) (status int, handled bool) {
+	if len(args) < 2 || args[0] != "-c" && args[0] != "run" {
+		return 0, false
+	}
+	flags := runFlags{Words: args[1:]}
+	var mode config.Mode
+	if args[0] == "-c" {
+		mode = config.Auto
+	} else if args[1] != "--" && strings.HasPrefix(args[1], "-") {
+		return 0, false
+	}
+	return command{trouble: statusRefused}.finish(flags.run(mode, dialect.Auto)), true
+}
+
+func (f *runFlags) run(mode config.Mode, language dialect.Dialect) error {
+	c := run.Command{Mode: mode, Dialect: language, Timeout: f.Timeout, Env: os.Environ(), Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}}
+	if err := f.read(&c); err != nil {
+		return err
+	}
+	dir, _ := os.Getwd() // Run reports a folder that has gone
+	var err error
+	if c.Settings, err = config.Load(dir, c.Env); err != nil {
+		return err
+	}
+	if c.Mode == "" {
+		c.Mode = c.Settings.Translate
+	}
+	result, err := run.Run(run.UntilSignal(), c)
+	if _, signalled := errors.AsType[run.Signal](err); err != nil && !signalled {
+		fmt.Fprintln(os.Stderr, "pips:", err)
+	}
+	return exitStatus(result.Status)
+}
+
+// read sets the command's text, $0 and arguments.
+func (f *runFlags) read(c *run.Command) (err error) {
+	words := f.Words
+	if len(words) > 0 && words[0] == "--" {
+		words = words[1:]
+	}
+	switch {
+	case f.Take != "":
+		c.Text, err = run.ReadScript(f.Take)
+		return errors.Join(err, os.Remove(f.Take))
+	case f.File != "":
+		if c.Args = words; f.File != "-" {
+			c.Name = f.File
+		}
+		c.Text, err = run.ReadScript(f.File)
+		return err
+	case len(words) == 0:
+		return errors.New("give a command, as in: pips run 'ls -la | head'")
+	case len(words) > 1:
+		c.Name, c.Args = words[1], words[2:]
+	}
+	c.Text = words[0]
+	return nil
+}

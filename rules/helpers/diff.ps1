@@ -8,7 +8,7 @@ function Compare-Paths([string[]]$Files, [hashtable]$Options) {
         if ($exists) { $Files[[int]$folders[1]] = Join-DiffName $Files[[int]$folders[1]] ($file -creplace '(?s)\A.*/') }
         $folders = if ($exists -or -not $Options.Absent) { $false, $false } else { $true, $true }
     }
-    if ($folders[0]) { & $Options.Folders $Files } else { Compare-FilePair $Files }
+    if ($folders[0]) { Compare-Folders $Files } else { Compare-FilePair $Files }
 }
 
 function Join-DiffName([string]$Folder, [string]$Name) { ($Folder -creplace '/*\z') + '/' + $Name }

@@ -36,7 +36,7 @@ func Diff(o DiffOptions) (ps.Code, error) {
 	}
 	edits := o.whitespaceSteps()
 	entries := []ps.Code{
-		"Print = { " + printer + " }", "Context = " + ps.Int(context), "Folders = { Compare-Folders $args[0] }",
+		"Print = { " + printer + " }", "Context = " + ps.Int(context),
 		"Labels = " + ps.ByteWords(ps.Literals(o.Labels)), "Steps = " + edits.code(), "Ignorable = " + ps.String(ignorable),
 		"Excluded = " + ps.String(o.excluded()), "Typed = " + ps.Bytes(typed(o.Options)),
 	}

@@ -42,7 +42,7 @@ func kindOf(file *os.File) string {
 		return "folder"
 	case info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0:
 		return "pipe"
-	case isTerminal(file):
+	case IsTerminal(file):
 		return "terminal"
 	}
 	return "device"

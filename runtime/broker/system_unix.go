@@ -37,7 +37,8 @@ func newPipe() (r, w *os.File, err error) {
 // closeSoon does not wait for a read or write that is under way.
 func closeSoon(h *handle) { _ = h.close() }
 
-func isTerminal(file *os.File) bool {
+// IsTerminal reports whether a file is a terminal.
+func IsTerminal(file *os.File) bool {
 	_, err := unix.IoctlGetWinsize(int(file.Fd()), unix.TIOCGWINSZ)
 	return err == nil
 }

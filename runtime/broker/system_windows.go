@@ -80,7 +80,8 @@ func closeSoon(h *handle) {
 	}
 }
 
-func isTerminal(file *os.File) bool {
+// IsTerminal reports whether a file is a terminal.
+func IsTerminal(file *os.File) bool {
 	var mode uint32
 	return windows.GetConsoleMode(windows.Handle(file.Fd()), &mode) == nil
 }

@@ -22,9 +22,11 @@ import (
 
 const (
 	// boot takes the core helpers from standard input. It holds no double quote, which 5.1 would lose.
-	boot = `if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { exit 77 }; ` +
+	boot = LanguageCheck +
 		`$reader = [IO.BinaryReader]::new([IO.BufferedStream]::new([Console]::OpenStandardInput(), 16384)); ` +
 		`$core = [scriptblock]::Create($reader.ReadString()); . $core; Start-Engine $reader $core`
+	// LanguageCheck starts a command line. It exits with a status that Unusable explains.
+	LanguageCheck     = `if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { exit 77 }; `
 	statusConstrained = 77
 	greeting          = "pips-host-0 %d 0\n"
 
@@ -178,11 +180,15 @@ func (h *Host) diagnose(path string, said []byte, complaints *os.File) error {
 		_ = h.process.Signal(sigKill)
 	}
 	status := h.process.Status()
+	more, _ := io.ReadAll(io.LimitReader(complaints, mostComplain))
+	return Unusable(path, status, bytes.TrimSpace(append(said[:min(len(said), mostComplain)], more...)))
+}
+
+// Unusable explains a PowerShell that ended with a status, having printed text, before it took a command.
+func Unusable(path string, status int, text []byte) error {
 	if status == statusConstrained {
 		return ErrConstrained
 	}
-	more, _ := io.ReadAll(io.LimitReader(complaints, mostComplain))
-	text := bytes.TrimSpace(append(said[:min(len(said), mostComplain)], more...))
 	message := fmt.Sprintf("%s does not work as PowerShell: it ended with status %d. Set PI_PS_EXEC to a working pwsh", path, status)
 	if len(text) > 0 {
 		message += fmt.Sprintf(". It said: %q", text)

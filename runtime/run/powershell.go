@@ -2,29 +2,100 @@ package run
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"os"
+	"regexp"
+	"strings"
 
+	"pips/rules/ps"
+	"pips/runtime/broker"
+	"pips/runtime/host"
 	"pips/runtime/process"
 )
 
+//go:embed input.ps1
+var inputRunner string
+
+const noTelemetry = "POWERSHELL_TELEMETRY_OPTOUT"
+
+// parcel takes text to a program, by a way that has no limit on size and that others cannot read.
+type parcel struct {
+	// open is PowerShell that gives a stream of the text.
+	open string
+	// settle cleans up once the program has ended, and reports whether it took the text.
+	settle func() bool
+}
+
 // runPowerShell gives PowerShell input, which can change anything, a process of its own.
-func (c *Command) runPowerShell(ctx context.Context, tree *process.Tree, powerShell, script string) (Result, error) {
+func (c *Command) runPowerShell(ctx context.Context, tree *process.Tree, powerShell, text string) (Result, error) {
 	spec := process.Spec{Path: powerShell, Dir: c.Dir, Env: c.Env, Verbatim: true, Files: map[int]*os.File{0: c.Files[0], 1: c.Files[1], 2: c.Files[2]}}
-	open, done, err := handOver(&spec, script)
+	folderFile, err := c.folderFile()
 	if err != nil {
 		return Result{}, err
 	}
-	defer done()
-	spec.Args = []string{powerShell, "-NoLogo", "-NoProfile", "-Command", ". ([scriptblock]::Create([IO.StreamReader]::new(" + open + ").ReadToEnd())); if (-not $?) { exit 1 }; exit $LASTEXITCODE"}
+	defer func() { _ = os.Remove(folderFile) }()
+	quieted := process.Getenv(c.Env, noTelemetry) == ""
+	if quieted { // it slows PowerShell's start
+		spec.Env = host.With(c.Env, noTelemetry+"=1")
+	}
+	piped := strings.Contains(strings.ToLower(text), "input") && regexp.MustCompile(`(?i)\$(input\b|\{input\})`).MatchString(text)
+	settings := fmt.Sprintf("$pips = @{ Utf8 = %s; Strict = %s; Quieted = %s; Piped = %s; FolderFile = %s; Text = %s }\n",
+		ps.Bool(c.Settings.UTF8), ps.Bool(c.Settings.Strict), ps.Bool(quieted), ps.Bool(piped), ps.String(folderFile), ps.String(text))
+	sent, err := send(&spec, settings+inputRunner)
+	if err != nil {
+		return Result{}, fmt.Errorf("passing the command to PowerShell: %w", err)
+	}
+	spec.Args = c.powerShellArgs(powerShell, sent.open, piped)
+	defer keepCodePages()()
+	status, err := await(ctx, tree, spec)
+	if taken := sent.settle(); err == nil && !taken {
+		err = host.Unusable(powerShell, status, nil)
+	}
+	folder, _ := os.ReadFile(folderFile)
+	return Result{Status: status, Dir: string(folder)}, err
+}
+
+func await(ctx context.Context, tree *process.Tree, spec process.Spec) (int, error) {
 	p, err := tree.Start(spec)
 	if err != nil {
-		return Result{}, fmt.Errorf("starting %s: %w", powerShell, err)
+		return 0, fmt.Errorf("starting %s: %w. Set PI_PS_EXEC to a working pwsh", spec.Path, err)
 	}
 	select {
 	case <-p.Done():
-		return Result{Status: p.Status()}, nil
+		return p.Status(), nil
 	case <-ctx.Done():
-		return Result{}, context.Cause(ctx)
+		tree.Kill()
+		return 0, context.Cause(ctx)
 	}
+}
+
+// folderFile makes the file in which PowerShell leaves its last folder, if that is wanted.
+func (c *Command) folderFile() (string, error) {
+	if !c.TrackDir {
+		return "", nil
+	}
+	file, err := os.CreateTemp("", "pips-*.txt")
+	if err != nil {
+		return "", err
+	}
+	return file.Name(), file.Close()
+}
+
+func (c *Command) powerShellArgs(powerShell, open string, piped bool) []string {
+	args := []string{powerShell, "-NoLogo"}
+	if !c.Settings.LoadProfile {
+		args = append(args, "-NoProfile")
+	}
+	if c.Files[0] == nil || !broker.IsTerminal(c.Files[0]) {
+		args = append(args, "-NonInteractive")
+	}
+	// PowerShell takes standard input for itself only where its command names $input; 5.1 must be told not to.
+	runner := ". ([scriptblock]::Create($pips))"
+	if piped {
+		runner = "$input | " + runner
+	} else {
+		args = append(args, "-InputFormat", "None")
+	}
+	return append(args, "-Command", host.LanguageCheck+"$pips = [IO.StreamReader]::new("+open+"); $pips = @($pips.ReadToEnd(); $pips.Dispose())[0]; "+runner)
 }

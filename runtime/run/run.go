@@ -42,6 +42,8 @@ type Command struct {
 	// Timeout, if positive, stops the command after that time.
 	Timeout  time.Duration
 	Settings config.Settings
+	// TrackDir asks for Result.Dir after PowerShell input too, which costs a temporary file.
+	TrackDir bool
 	// Self is the pips program, which keeps hosts and runs background lists. It defaults to this one.
 	Self string
 }

@@ -16,15 +16,23 @@ func workingFolder() (string, error) { return syscall.Getwd() }
 
 func realFolder(dir string) (string, error) { return filepath.EvalSymlinks(dir) }
 
-// handOver passes text to a program through a descriptor. It returns the PowerShell that opens it, and a function to call once the program has ended.
-func handOver(spec *process.Spec, text string) (open string, done func(), err error) {
+// send passes text through a pipe on a further descriptor.
+func send(spec *process.Spec, text string) (parcel, error) {
 	const descriptor = 3
 	r, w, err := os.Pipe()
 	if err != nil {
-		return "", nil, err
+		return parcel{}, err
 	}
 	go func() { _, _ = w.WriteString(text); _ = w.Close() }()
 	spec.Files[descriptor] = r
-	open = "[IO.FileStream]::new([Microsoft.Win32.SafeHandles.SafeFileHandle]::new(" + strconv.Itoa(descriptor) + ", $true), 'Read')"
-	return open, func() { _ = r.Close() }, nil
+	return parcel{
+		open: "[IO.FileStream]::new([Microsoft.Win32.SafeHandles.SafeFileHandle]::new(" + strconv.Itoa(descriptor) + ", $true), 'Read')",
+		settle: func() bool {
+			defer r.Close()
+			left, _ := r.Read(make([]byte, 1))
+			return left == 0
+		},
+	}, nil
 }
+
+func keepCodePages() (restore func()) { return func() {} }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 
+	"golang.org/x/sys/windows"
+
 	"pips/rules/ps"
 	"pips/runtime/process"
 )
@@ -16,18 +18,25 @@ func realFolder(dir string) (string, error) {
 	return dir, err
 }
 
-// handOver passes text to a program through a private file, which goes as soon as it is read.
-// It returns the PowerShell that opens it, and a function to call once the program has ended.
-func handOver(_ *process.Spec, text string) (open string, done func(), err error) {
+// send passes text through a file of the user's own, which goes as soon as it is read.
+func send(_ *process.Spec, text string) (parcel, error) {
 	file, err := os.CreateTemp("", "pips-*.txt")
 	if err != nil {
-		return "", nil, err
+		return parcel{}, err
 	}
-	done = func() { _ = os.Remove(file.Name()) }
 	_, err = file.WriteString(text)
 	if err := errors.Join(err, file.Close()); err != nil {
-		done()
-		return "", nil, err
+		return parcel{}, errors.Join(err, os.Remove(file.Name()))
 	}
-	return "[IO.FileStream]::new(" + string(ps.String(file.Name())) + ", 'Open', 'Read', 'Read, Delete', 4096, 'DeleteOnClose')", done, nil
+	return parcel{
+		open:   "[IO.FileStream]::new(" + string(ps.String(file.Name())) + ", 'Open', 'Read', 'Read, Delete', 4096, 'DeleteOnClose')",
+		settle: func() bool { return os.Remove(file.Name()) != nil },
+	}, nil
+}
+
+// keepCodePages undoes PowerShell's change to the console, which the caller shares.
+func keepCodePages() (restore func()) {
+	in, _ := windows.GetConsoleCP()
+	out, _ := windows.GetConsoleOutputCP()
+	return func() { _, _ = windows.SetConsoleCP(in), windows.SetConsoleOutputCP(out) }
 }

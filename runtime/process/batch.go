@@ -34,10 +34,7 @@ func batchLine(file string, args []string, delayed bool) (string, error) {
 		}
 		line += " " + batchArgument(arg)
 	}
-	if strings.Count(line, "%") > 1 {
-		line = strings.ReplaceAll(line, "%", inertPercent)
-	}
-	line = `cmd.exe /d /e:on /v:off /s /c "` + line + `"`
+	line = `cmd.exe /d /e:on /v:off /s /c "` + strings.ReplaceAll(line, "%", inertPercent) + `"`
 	if length := len(utf16.Encode([]rune(line))); length > longestBatchLine {
 		return refuse("a command line of %d characters (the limit is %d)", length, longestBatchLine)
 	}

@@ -70,7 +70,7 @@ func TestArgumentsArriveThroughShim(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		args := slices.DeleteFunc(arguments().Draw(t, "args"), func(arg string) bool {
 			_, err := batchLine(shim, []string{arg}, false)
-			return err != nil
+			return err != nil || strings.Contains(arg, "%") // Wine's cmd expands its command line twice
 		})
 		spec := play("arguments", args...)
 		spec.Path = shim

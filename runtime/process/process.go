@@ -36,6 +36,8 @@ type Spec struct {
 	Own bool
 	// Verbatim turns off the mapping of paths in Args and Env, and Python's UTF-8, on Windows.
 	Verbatim bool
+	// Nice is added to the program's niceness.
+	Nice int
 }
 
 // Process is a started program.
@@ -62,7 +64,7 @@ func (p *Process) Status() int {
 }
 
 // Signal sends the system's signal n to the program, or to its subtree if it has its own.
-// Windows has no signals: there any but 0 ends it with status 128+n.
+// Windows has no signals: there one that would end it does so at once, with status 128+n.
 func (p *Process) Signal(n int) error {
 	p.tree.mu.Lock()
 	defer p.tree.mu.Unlock()

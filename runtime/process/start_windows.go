@@ -51,10 +51,7 @@ func (g *group) limit(flags uint32) error {
 }
 
 func (g *group) signal(n int) error {
-	if n == 0 {
-		return nil
-	}
-	return windows.TerminateJobObject(g.job, uint32(signalled+n))
+	return byDefault(n, func(status uint32) error { return windows.TerminateJobObject(g.job, status) })
 }
 
 func (g *group) empty() bool {
@@ -76,10 +73,7 @@ func (g *group) release() {
 }
 
 func (p *Process) signal(n int) error {
-	if n == 0 {
-		return nil
-	}
-	return windows.TerminateProcess(p.handle, uint32(signalled+n))
+	return byDefault(n, func(status uint32) error { return windows.TerminateProcess(p.handle, status) })
 }
 
 func (t *Tree) start(p *Process, spec Spec) (err error) {

@@ -1,0 +1,25 @@
+//go:build unix
+
+package process
+
+import (
+	"runtime"
+	"syscall"
+)
+
+// Signal sends signal n to any process, or with a negative id to a process group.
+func Signal(pid, n int) error { return syscall.Kill(pid, syscall.Signal(n)) }
+
+// Niceness returns this process's niceness.
+func Niceness() int {
+	n, _ := syscall.Getpriority(syscall.PRIO_PROCESS, syscall.Getpid())
+	if runtime.GOOS == "linux" {
+		return 20 - n // as the kernel keeps it
+	}
+	return n
+}
+
+// beNice drops errors: only root may raise a priority, and the program may have ended.
+func (p *Process) beNice(adjustment int) {
+	_ = syscall.Setpriority(syscall.PRIO_PROCESS, p.pid, Niceness()+adjustment)
+}

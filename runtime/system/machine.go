@@ -1,0 +1,83 @@
+// Package system makes, for the PowerShell helpers, the system calls on processes, users and the
+// machine that .NET Framework lacks. It also compiles the arguments of ps and pgrep.
+package system
+
+import (
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"syscall"
+
+	"pips/rules"
+	"pips/runtime/paths"
+	"pips/runtime/process"
+)
+
+// Uname returns the kernel's name, the machine's name, the kernel's release and version, the
+// hardware's name and the operating system's name.
+func Uname([]string) ([]string, error) { return uname() }
+
+// Processors returns the number of processors that this process may use, and the number installed.
+func Processors([]string) ([]string, error) {
+	installed, _ := filepath.Glob("/sys/devices/system/cpu/cpu[0-9]*")
+	return []string{strconv.Itoa(runtime.NumCPU()), strconv.Itoa(max(len(installed), runtime.NumCPU()))}, nil
+}
+
+// Identity returns the user named args[0], or else this one: a number and a name for the user, for
+// the main group, and for each other group. It returns nothing for an unknown user.
+func Identity(args []string) ([]string, error) {
+	if len(args) == 0 {
+		return identity("")
+	}
+	return identity(args[0])
+}
+
+// Terminal returns the name of the terminal on this process's input.
+func Terminal([]string) ([]string, error) {
+	name, err := os.Readlink("/proc/self/fd/0")
+	if err != nil || filepath.Dir(name) != "/dev/pts" {
+		name = "/dev/tty"
+	}
+	return []string{name}, nil
+}
+
+// Niceness returns this process's niceness.
+func Niceness([]string) ([]string, error) {
+	return []string{strconv.Itoa(process.Niceness())}, nil
+}
+
+// IgnoreHangups makes this process, and the programs that it starts from now on, ignore SIGHUP.
+func IgnoreHangups([]string) ([]string, error) {
+	signal.Ignore(syscall.SIGHUP)
+	return nil, nil
+}
+
+// Provider returns "builtin" or "utility" where a rule runs the command args[0], and else "".
+func Provider(args []string) ([]string, error) {
+	switch command := rules.Lookup(args[0]); {
+	case command == nil || command.Native:
+		return []string{""}, nil
+	case command.Builtin:
+		return []string{"builtin"}, nil
+	}
+	return []string{"utility"}, nil
+}
+
+// Programs returns, as the shell spells them, the programs that the name args[0] could start in the
+// folder args[1] with the environment args[2:].
+func Programs(args []string) ([]string, error) {
+	name, dir, env := args[0], args[1], args[2:]
+	if filepath.Base(name) != name {
+		if _, err := process.Lookup(name, dir, env); err == nil {
+			return []string{name}, nil
+		}
+		return nil, nil
+	}
+	found := process.LookupAll(name, dir, env)
+	for i, path := range found {
+		found[i] = paths.Shell(path)
+	}
+	return found, nil
+}

@@ -1,0 +1,67 @@
+package system
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// entry is one process. What the system does not tell is empty.
+type entry struct {
+	pid, parent, group, session int
+	uid, user, terminal, state  string
+	nice                        int
+	started                     time.Time
+	name                        string
+	args                        []string
+}
+
+// Processes returns a record for each process, in the order of their ids. Its fields, between NULs,
+// are those that the Get-Processes helper names.
+func Processes([]string) ([]string, error) {
+	table, err := readTable()
+	slices.SortFunc(table, func(a, b entry) int { return a.pid - b.pid })
+	own := lineage(table, os.Getpid())
+	records := make([]string, len(table))
+	for i, e := range table {
+		records[i] = strings.Join([]string{
+			strconv.Itoa(e.pid), strconv.Itoa(e.parent), strconv.Itoa(e.group), strconv.Itoa(e.session),
+			e.uid, cmp.Or(e.user, e.uid, "?"), cmp.Or(e.terminal, "?"), e.state, strconv.Itoa(e.nice),
+			strconv.FormatInt(max(e.started.UnixMilli(), 0), 10), strconv.FormatBool(own[e.pid]),
+			oneLine(e.name), oneLine(strings.Join(e.args, " ")),
+		}, "\x00")
+	}
+	return records, err
+}
+
+// lineage returns a process and its ancestors. A "parent" that is younger has only reused the id.
+func lineage(table []entry, pid int) map[int]bool {
+	byID := map[int]entry{}
+	for _, e := range table {
+		byID[e.pid] = e
+	}
+	line := map[int]bool{pid: true}
+	for child := byID[pid]; ; {
+		parent, found := byID[child.parent]
+		if !found || line[parent.pid] || parent.started.After(child.started) {
+			return line
+		}
+		line[parent.pid], child = true, parent
+	}
+}
+
+// oneLine keeps another process's words from forging a line or steering the terminal.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return ' '
+		case !strconv.IsGraphic(r):
+			return '?'
+		}
+		return r
+	}, text)
+}

@@ -52,7 +52,7 @@ func Assigns(words []ps.Word) bool {
 // KillIdiom returns the parameters of Stop-Process for the words after kill, where they end processes by id.
 func KillIdiom(words []ps.Word) (ps.Code, error) {
 	force := ps.Code("")
-	if len(words) > 0 && slices.Contains([]string{"-9", "-KILL", "-SIGKILL"}, words[0].Text) {
+	if Forces(words) {
 		words, force = words[1:], " -Force"
 	} else if len(words) > 0 && slices.Contains([]string{"-15", "-TERM", "-SIGTERM"}, words[0].Text) {
 		words = words[1:]
@@ -66,4 +66,28 @@ func KillIdiom(words []ps.Word) (ps.Code, error) {
 // ListsAll reports whether the words after ps ask only for every process, or for this terminal's.
 func ListsAll(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return strings.Trim(word, "-auxefAw") != "" || word == "-u" })
+}
+
+// Forces reports whether the words after kill start with SIGKILL.
+func Forces(words []ps.Word) bool {
+	return len(words) > 0 && slices.Contains([]string{"-9", "-KILL", "-SIGKILL"}, words[0].Text)
+}
+
+// UnameIdiom returns .NET's nearest answer to the options of uname.
+func UnameIdiom(parts []string) (ps.Idiom, error) {
+	const runtimeInformation = "[Runtime.InteropServices.RuntimeInformation]::"
+	idiom := ps.Idiom{Status: ps.Sure, Caveats: []string{"describes the system in .NET's words"}}
+	switch strings.Join(parts, "") {
+	case "n":
+		idiom.Code, idiom.Caveats = "[Net.Dns]::GetHostName()", nil
+	case "m":
+		idiom.Code = runtimeInformation + "OSArchitecture"
+	case "r":
+		idiom.Code = "[Environment]::OSVersion.Version.ToString()"
+	case "", "s", "a", "o", "sr":
+		idiom.Code = runtimeInformation + "OSDescription"
+	default:
+		return idiom, errNoIdiom
+	}
+	return idiom, nil
 }

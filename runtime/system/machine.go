@@ -81,3 +81,9 @@ func Programs(args []string) ([]string, error) {
 	}
 	return found, nil
 }
+
+// Memory returns the machine's memory, in bytes.
+func Memory([]string) ([]string, error) {
+	size, err := memory()
+	return []string{strconv.FormatUint(size, 10)}, err
+}

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pips/rules"
+	"pips/rules/ps"
 )
 
 // entry is one process. What the system does not tell is empty.
@@ -27,6 +30,7 @@ func Processes([]string) ([]string, error) {
 	own := lineage(table, os.Getpid())
 	records := make([]string, len(table))
 	for i, e := range table {
+		e.showAsJob()
 		records[i] = strings.Join([]string{
 			strconv.Itoa(e.pid), strconv.Itoa(e.parent), strconv.Itoa(e.group), strconv.Itoa(e.session),
 			e.uid, cmp.Or(e.user, e.uid, "?"), cmp.Or(e.terminal, "?"), e.state, strconv.Itoa(e.nice),
@@ -35,6 +39,32 @@ func Processes([]string) ([]string, error) {
 		}, "\x00")
 	}
 	return records, err
+}
+
+// showAsJob names a pips that runs a background list after the utility that it stands for, such as
+// sleep, or else after the subshell that bash would have there. The list is its script's last line.
+func (e *entry) showAsJob() {
+	if len(e.args) != 6 || !slices.Equal(e.args[1:5], strings.Fields("run --mode=auto --dialect=bash --")) {
+		return
+	}
+	script := e.args[5]
+	words := ps.Literals(strings.Fields(script[strings.LastIndexByte(script, '\n')+1:]))
+	e.name, e.args = "bash", []string{"bash"}
+	for len(words) > 0 {
+		command := rules.Lookup(words[0].Text)
+		if command == nil || command.Builtin || command.Native {
+			return
+		}
+		call, err := command.Parse(words[0].Text, words[1:])
+		if err != nil || len(call.Nested()) == 0 {
+			e.name, e.args = words[0].Text, nil
+			for _, word := range words {
+				e.args = append(e.args, word.Text)
+			}
+			return
+		}
+		words = call.Nested()
+	}
 }
 
 // lineage returns a process and its ancestors. A "parent" that is younger has only reused the id.

@@ -39,3 +39,5 @@ func arguments(pid int) []string {
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
 	return words[:min(len(words), int(binary.NativeEndian.Uint32(data)))]
 }
+
+func memory() (uint64, error) { return unix.SysctlUint64("hw.memsize") }

@@ -86,3 +86,9 @@ func terminalName(device uint64) string {
 	}
 	return ""
 }
+
+func memory() (uint64, error) {
+	var info unix.Sysinfo_t
+	err := unix.Sysinfo(&info)
+	return uint64(info.Totalram) * uint64(info.Unit), err //nolint:unconvert // it has 32 bits on some processors
+}

@@ -113,3 +113,17 @@ func commandLineFromMemory(pid int) string {
 	}
 	return windows.UTF16ToString(text)
 }
+
+func memory() (uint64, error) {
+	var status struct { // MEMORYSTATUSEX
+		length, load uint32
+		total        uint64
+		others       [6]uint64
+	}
+	status.length = uint32(unsafe.Sizeof(status))
+	ok, _, err := windows.NewLazySystemDLL("kernel32.dll").NewProc("GlobalMemoryStatusEx").Call(uintptr(unsafe.Pointer(&status)))
+	if ok == 0 {
+		return 0, err
+	}
+	return status.total, nil
+}

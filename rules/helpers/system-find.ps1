@@ -1,0 +1,65 @@
+# The process table, and pgrep, pkill and killall.
+
+# Returns a table for each process. Own marks pips, its ancestors and this host.
+function Get-Processes {
+    , @(foreach ($record in (Invoke-Service 'system.Processes' @())) {
+        $f = $record.Split([char]0)
+        @{
+            pid = [int]$f[0]; ppid = [int]$f[1]; pgid = [int]$f[2]; sid = [int]$f[3]; uid = $f[4]; user = $f[5]; tty = $f[6]; stat = $f[7]
+            nice = [int]$f[8]; Started = [long]$f[9]; Own = $f[10] -eq 'true' -or $f[0] -eq $PID
+            name = $f[11]; args = if ($f[12]) { $f[12] } else { "[$($f[11])]" }
+        }
+    })
+}
+
+# Answers a criterion such as "ppid=1,2".
+function Test-Process([hashtable]$process, [string]$criterion) {
+    $field, $list = $criterion.Split([char[]]'=', 2)
+    $values = $list.Split([char]44)
+    if ($field -eq 'user' -and $values -contains $process.uid) { return $true }
+    if ($OnWindows) { $values -replace '\.exe\z' -contains $process[$field] } else { $values -ccontains $process[$field] }
+}
+
+function Find-Processes([string]$pattern, [string[]]$Criteria, [switch]$Full, [string]$Pick, [switch]$Invert) {
+    $regex = Get-Regex $pattern
+    $found = @(foreach ($process in (Get-Processes)) {
+        if ($process.Own) { continue }
+        $subject = ConvertTo-Text $(if ($Full) { $process.args } else { $process.name })
+        $chosen = $regex.IsMatch($subject)
+        if ($OnWindows -and -not $chosen) { $chosen = $regex.IsMatch($(if ($Full) { $subject.Replace('\', '/') } else { "$subject.exe" })) }
+        foreach ($criterion in $Criteria) { if ($chosen) { $chosen = Test-Process $process $criterion } }
+        if ($chosen -ne $Invert) { $process }
+    })
+    if (-not $Pick -or -not $found.Length) { return , $found }
+    $best = $found[0]
+    foreach ($process in $found) { if (($Pick -eq 'newest') -eq ($process.Started -ge $best.Started)) { $best = $process } }
+    , @($best)
+}
+
+function Write-Found([object[]]$found, [switch]$Count, [string]$Show, [string]$Delimiter = "`n") {
+    $shown = foreach ($process in $found) { if ($Show) { "$($process.pid) $($process[$Show])" } else { $process.pid } }
+    if ($Count) { Write-Out "$($found.Length)`n" } elseif ($found.Length) { Write-Out "$($shown -join $Delimiter)`n" }
+    $sh.Status = [int](-not $found.Length)
+}
+
+function Stop-Found([object[]]$found, [string]$signal, [switch]$Count, [switch]$Echo) {
+    if (($number = ConvertTo-Signal $signal) -lt 0) { Write-Failure "Unknown signal `"$signal`"." 2; return }
+    $sh.Status = 1
+    foreach ($process in $found) {
+        $reason = (Invoke-Service 'system.Signal' @($process.pid, $number))[0]
+        if (-not $reason) { $sh.Status = 0; if ($Echo) { Write-Out "$($process.name) killed (pid $($process.pid))`n" } }
+        elseif ($reason -ne 'No such process') { Write-Failure "killing pid $($process.pid) failed: $reason" $sh.Status }
+    }
+    if ($Count) { Write-Out "$($found.Length)`n" }
+}
+
+function Stop-Named([string[]]$names, [string]$signal, [switch]$Quiet) {
+    $status = 0
+    foreach ($name in $names) {
+        $found = Find-Processes '' @("name=$name")
+        if (-not $found.Length -and -not $Quiet) { Write-Err "${name}: no process found`n" }
+        Stop-Found $found $signal
+        if ($sh.Status) { $status = 1 }
+    }
+    $sh.Status = $status
+}

@@ -139,6 +139,44 @@ func Lookup(name string) *Command {
 		return &commandMapfile
 	case "getopts":
 		return &commandGetopts
+	case "env":
+		return &commandEnv
+	case "printenv":
+		return &commandPrintenv
+	case "sleep":
+		return &commandSleep
+	case "timeout":
+		return &commandTimeout
+	case "nohup":
+		return &commandNohup
+	case "nice":
+		return &commandNice
+	case "which":
+		return &commandWhich
+	case "whoami":
+		return &commandWhoami
+	case "id":
+		return &commandId
+	case "hostname":
+		return &commandHostname
+	case "uname":
+		return &commandUname
+	case "nproc":
+		return &commandNproc
+	case "clear":
+		return &commandClear
+	case "tty":
+		return &commandTty
+	case "ps":
+		return &commandPs
+	case "kill":
+		return &commandKill
+	case "pgrep":
+		return &commandPgrep
+	case "pkill":
+		return &commandPkill
+	case "killall":
+		return &commandKillall
 	case "base64":
 		return &commandBase64
 	case "md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum":
@@ -264,6 +302,25 @@ func Commands() []*Command {
 		&commandRead,
 		&commandMapfile,
 		&commandGetopts,
+		&commandEnv,
+		&commandPrintenv,
+		&commandSleep,
+		&commandTimeout,
+		&commandNohup,
+		&commandNice,
+		&commandWhich,
+		&commandWhoami,
+		&commandId,
+		&commandHostname,
+		&commandUname,
+		&commandNproc,
+		&commandClear,
+		&commandTty,
+		&commandPs,
+		&commandKill,
+		&commandPgrep,
+		&commandPkill,
+		&commandKillall,
 		&commandBase64,
 		&commandMd5sum,
 		&commandDiff,
@@ -3199,6 +3256,953 @@ var commandGetopts = Command{
 	},
 }
 
+var commandEnv = Command{
+	Names:   []string{"env"},
+	Summary: "env runs a command in a changed environment, or prints that environment.",
+	Source:  Place{"system-launch.rules", 6},
+	ordered: true,
+	usage:   125,
+	holes: []hole{
+		{name: "empty"},
+		{name: "unset", kind: textHole, list: true},
+		{name: "folder", kind: pathHole},
+		{name: "zero"},
+		{name: "words", kind: commandHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-i"},
+		{text: "--ignore-environment"},
+		{text: "-u", hole: 1, takes: requiredValue},
+		{text: "--unset", hole: 1, takes: requiredValue},
+		{text: "-C", hole: 2, takes: requiredValue},
+		{text: "--chdir", hole: 2, takes: requiredValue},
+		{text: "-0", hole: 3},
+		{text: "--null", hole: 3},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "env",
+			Source: Place{"system-launch.rules", 16},
+			Match:  []string{"env", "env -i A=1 tool x", "env -u HOME -C src make"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-WithEnvironment "},
+				{kind: holePiece, index: 4},
+				{text: " "},
+				{kind: namedPiece, text: "-Empty"},
+				{kind: namedPiece, text: "-Unset", index: 1},
+				{kind: namedPiece, text: "-Folder", index: 2},
+				{kind: namedPiece, text: "-Zero", index: 3},
+			}},
+		},
+		{
+			Name:     "env-plain",
+			Source:   Place{"system-launch.rules", 21},
+			Match:    []string{"env", "env tool x"},
+			Skip:     []string{"env A=1 tool"},
+			excluded: []int{0, 1, 2, 3},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 43}}},
+			idioms: []idiomForm{
+				{when: &guard{op: opGiven, index: 4}, template: []piece{
+					{kind: holePiece, index: 4},
+				}},
+				{status: ps.Sure, template: []piece{
+					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 4}}}, text: "the variables are sorted by name, and PowerShell adds some"},
+			},
+		},
+	},
+}
+
+var commandPrintenv = Command{
+	Names:   []string{"printenv"},
+	Summary: "printenv prints exported variables.",
+	Source:  Place{"system-launch.rules", 31},
+	ordered: true,
+	usage:   2,
+	holes: []hole{
+		{name: "zero"},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-0"},
+		{text: "--null"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "printenv",
+			Source: Place{"system-launch.rules", 38},
+			Match:  []string{"printenv", "printenv HOME PATH"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Environment (Get-Environment) "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Zero"},
+			}},
+		},
+		{
+			Name:     "printenv-plain",
+			Source:   Place{"system-launch.rules", 43},
+			Match:    []string{"printenv", "printenv HOME"},
+			excluded: []int{0},
+			idioms: []idiomForm{
+				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
+					{kind: callPiece, index: 44},
+				}},
+				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
+					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, text: "the variables are sorted by name, and PowerShell adds some"},
+			},
+		},
+	},
+}
+
+var commandSleep = Command{
+	Names:   []string{"sleep"},
+	Summary: "sleep waits for the sum of its durations.",
+	Source:  Place{"system-launch.rules", 52},
+	usage:   1,
+	holes: []hole{
+		{name: "durations", kind: textHole, operand: true, required: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "sleep",
+			Source: Place{"system-launch.rules", 56},
+			Match:  []string{"sleep 5", "sleep 0.5 1m"},
+			exact: &exactForm{template: []piece{
+				{text: "Wait-Durations "},
+				{kind: holePiece},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{text: "Start-Sleep "},
+					{kind: callPiece, index: 45},
+				}},
+			},
+		},
+	},
+}
+
+var commandTimeout = Command{
+	Names:   []string{"timeout"},
+	Summary: "timeout signals a command, and all that it started, when its time is up.",
+	Source:  Place{"system-launch.rules", 63},
+	ordered: true,
+	usage:   125,
+	holes: []hole{
+		{name: "signal", kind: textHole, hasDefault: true, standard: "TERM"},
+		{name: "killAfter", kind: textHole},
+		{name: "preserve"},
+		{name: "verbose"},
+		{name: "duration", kind: textHole, operand: true, required: true},
+		{name: "words", kind: commandHole, operand: true, required: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-s", takes: requiredValue},
+		{text: "--signal", takes: requiredValue},
+		{text: "-k", hole: 1, takes: requiredValue},
+		{text: "--kill-after", hole: 1, takes: requiredValue},
+		{text: "--preserve-status", hole: 2},
+		{text: "-v", hole: 3},
+		{text: "--verbose", hole: 3},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "timeout",
+			Source: Place{"system-launch.rules", 74},
+			Match:  []string{"timeout 5 npm test", "timeout -s KILL -k 1 2m make"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-WithTimeLimit "},
+				{kind: holePiece, index: 4},
+				{text: " "},
+				{kind: holePiece, index: 5},
+				{text: " "},
+				{kind: namedPiece, text: "-Signal"},
+				{kind: namedPiece, text: "-KillAfter", index: 1},
+				{kind: namedPiece, text: "-Preserve", index: 2},
+				{kind: namedPiece, text: "-Verbose", index: 3},
+			}},
+		},
+		{
+			Name:   "timeout-unlimited",
+			Source: Place{"system-launch.rules", 79},
+			Match:  []string{"timeout 5 npm test"},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: holePiece, index: 5},
+				}},
+			},
+			caveats: []remark{
+				{text: "PowerShell sets no time limit on the command"},
+			},
+		},
+	},
+}
+
+var commandNohup = Command{
+	Names:   []string{"nohup"},
+	Summary: "nohup runs a command that outlasts its terminal.",
+	Source:  Place{"system-launch.rules", 87},
+	ordered: true,
+	usage:   125,
+	holes: []hole{
+		{name: "words", kind: commandHole, operand: true, required: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "nohup",
+			Source: Place{"system-launch.rules", 93},
+			Match:  []string{"nohup node server.js"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-WithoutHangups "},
+				{kind: holePiece},
+			}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: holePiece},
+				}},
+			},
+			caveats: []remark{
+				{text: "the command ends when its window closes"},
+			},
+		},
+	},
+}
+
+var commandNice = Command{
+	Names:   []string{"nice"},
+	Summary: "nice runs a command at a lower priority, or prints the niceness.",
+	Source:  Place{"system-launch.rules", 101},
+	ordered: true,
+	usage:   125,
+	holes: []hole{
+		{name: "adjustment", kind: intHole},
+		{name: "words", kind: commandHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-n", takes: requiredValue},
+		{text: "--adjustment", takes: requiredValue},
+		{text: "-NUM", takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "nice-nothing",
+			Source: Place{"system-launch.rules", 108},
+			Match:  []string{"nice -n 5"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
+			exact:  &exactForm{fails: true, status: 125, message: "a command must be given with an adjustment"},
+		},
+		{
+			Name:   "nice",
+			Source: Place{"system-launch.rules", 113},
+			Match:  []string{"nice", "nice -n 19 make"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Nicely "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Adjustment"},
+			}},
+		},
+		{
+			Name:   "nice-plain",
+			Source: Place{"system-launch.rules", 118},
+			Match:  []string{"nice make"},
+			when:   &guard{op: opGiven, index: 1},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: holePiece, index: 1},
+				}},
+			},
+			caveats: []remark{
+				{text: "the command keeps the usual priority"},
+			},
+		},
+	},
+}
+
+var commandWhich = Command{
+	Names:   []string{"which"},
+	Summary: "which prints the program that each name would start.",
+	Source:  Place{"system-machine.rules", 7},
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "all"},
+		{name: "names", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-a"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "which",
+			Source: Place{"system-machine.rules", 13},
+			Match:  []string{"which git", "which -a node npm"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Programs "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-All"},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Finds, when: &guard{op: opGiven}, template: []piece{
+					{text: "Get-Command "},
+					{kind: holePiece, index: 1},
+					{text: " -CommandType Application -ErrorAction Ignore | ForEach-Object Source"},
+				}},
+				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 1}}}, template: []piece{
+					{text: "Get-Command "},
+					{kind: holePiece, index: 1},
+					{text: " -CommandType Application -TotalCount 1 -ErrorAction Ignore | ForEach-Object Source"},
+				}},
+			},
+		},
+	},
+}
+
+var commandWhoami = Command{
+	Names:   []string{"whoami"},
+	Summary: "whoami prints the user's name.",
+	Source:  Place{"system-machine.rules", 21},
+	usage:   1,
+	Rules: []*Rule{
+		{
+			Name:   "whoami",
+			Source: Place{"system-machine.rules", 24},
+			Match:  []string{"whoami"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Identity -Part 'user' -Names"},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{text: "[Environment]::UserName"},
+				}},
+			},
+		},
+	},
+}
+
+var commandId = Command{
+	Names:   []string{"id"},
+	Summary: "id prints the numbers and names of a user and their groups.",
+	Source:  Place{"system-machine.rules", 31},
+	usage:   1,
+	holes: []hole{
+		{name: "user"},
+		{name: "group"},
+		{name: "groups"},
+		{name: "names"},
+		{name: "account", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-u"},
+		{text: "--user"},
+		{text: "-g", hole: 1},
+		{text: "--group", hole: 1},
+		{text: "-G", hole: 2},
+		{text: "--groups", hole: 2},
+		{text: "-n", hole: 3},
+		{text: "--name", hole: 3},
+		{text: "-r", ignored: true},
+		{text: "--real", ignored: true},
+		{text: "-a", ignored: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "id-two-parts",
+			Source: Place{"system-machine.rules", 40},
+			Match:  []string{"id -ug"},
+			when:   &guard{op: opAny, parts: []guard{{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, {op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 2}}}, {op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 2}}}}},
+			exact:  &exactForm{fails: true, status: 1, message: "cannot print \"only\" of more than one choice"},
+		},
+		{
+			Name:   "id",
+			Source: Place{"system-machine.rules", 46},
+			Match:  []string{"id", "id -u", "id -Gn root"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Identity -Part '"},
+				{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
+					{text: "user"},
+				}},
+				{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+					{text: "group"},
+				}},
+				{kind: guardedPiece, when: &guard{op: opGiven, index: 2}, body: []piece{
+					{text: "groups"},
+				}},
+				{text: "' "},
+				{kind: namedPiece, text: "-Names", index: 3},
+				{kind: namedPiece, text: "-Account", index: 4},
+			}},
+		},
+		{
+			Name:     "id-name",
+			Source:   Place{"system-machine.rules", 51},
+			Match:    []string{"id -un"},
+			Skip:     []string{"id -u"},
+			excluded: []int{1, 2},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{text: "[Environment]::UserName"},
+				}},
+			},
+		},
+	},
+}
+
+var commandHostname = Command{
+	Names:   []string{"hostname"},
+	Summary: "hostname prints the machine's name or addresses.",
+	Source:  Place{"system-machine.rules", 59},
+	usage:   1,
+	holes: []hole{
+		{name: "form", kind: textHole},
+	},
+	spellings: []spelling{
+		{text: "-s", stores: "short"},
+		{text: "--short", stores: "short"},
+		{text: "-f", stores: "full"},
+		{text: "--fqdn", stores: "full"},
+		{text: "--long", stores: "full"},
+		{text: "-I", stores: "addresses"},
+		{text: "--all-ip-addresses", stores: "addresses"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "hostname",
+			Source: Place{"system-machine.rules", 63},
+			Match:  []string{"hostname", "hostname -s"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-HostName "},
+				{kind: namedPiece, text: "-Form"},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
+					{text: "[Net.Dns]::GetHostName()"},
+				}},
+				{status: ps.Sure, when: &guard{op: opEqual, value: "short"}, template: []piece{
+					{text: "[Net.Dns]::GetHostName().Split('.')[0]"},
+				}},
+				{when: &guard{op: opEqual, value: "full"}, template: []piece{
+					{text: "[Net.Dns]::GetHostEntry('').HostName"},
+				}},
+			},
+		},
+	},
+}
+
+var commandUname = Command{
+	Names:   []string{"uname"},
+	Summary: "uname names the system. On Windows it answers as Git Bash does.",
+	Source:  Place{"system-machine.rules", 72},
+	usage:   1,
+	holes: []hole{
+		{name: "parts", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "-a", stores: "a"},
+		{text: "--all", stores: "a"},
+		{text: "-s", stores: "s"},
+		{text: "--kernel-name", stores: "s"},
+		{text: "-n", stores: "n"},
+		{text: "--nodename", stores: "n"},
+		{text: "-r", stores: "r"},
+		{text: "--kernel-release", stores: "r"},
+		{text: "-v", stores: "v"},
+		{text: "--kernel-version", stores: "v"},
+		{text: "-m", stores: "m"},
+		{text: "--machine", stores: "m"},
+		{text: "-p", stores: "p"},
+		{text: "--processor", stores: "p"},
+		{text: "-i", stores: "i"},
+		{text: "--hardware-platform", stores: "i"},
+		{text: "-o", stores: "o"},
+		{text: "--operating-system", stores: "o"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "uname",
+			Source: Place{"system-machine.rules", 78},
+			Match:  []string{"uname", "uname -sm", "uname -a"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-SystemName "},
+				{kind: holePiece},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{kind: callPiece, index: 46},
+				}},
+			},
+		},
+	},
+}
+
+var commandNproc = Command{
+	Names:   []string{"nproc"},
+	Summary: "nproc counts the processors.",
+	Source:  Place{"system-machine.rules", 85},
+	usage:   1,
+	holes: []hole{
+		{name: "all"},
+		{name: "spared", kind: intHole},
+	},
+	spellings: []spelling{
+		{text: "--all"},
+		{text: "--ignore", hole: 1, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "nproc",
+			Source: Place{"system-machine.rules", 90},
+			Match:  []string{"nproc", "nproc --all --ignore=1"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-ProcessorCount "},
+				{kind: namedPiece, text: "-All"},
+				{kind: namedPiece, text: "-Spared", index: 1},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, template: []piece{
+					{text: "[Environment]::ProcessorCount"},
+				}},
+				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
+					{text: "[Math]::Max(1, [Environment]::ProcessorCount - "},
+					{kind: holePiece, index: 1},
+					{text: ")"},
+				}},
+			},
+		},
+	},
+}
+
+var commandClear = Command{
+	Names:   []string{"clear"},
+	Summary: "clear empties the terminal.",
+	Source:  Place{"system-machine.rules", 98},
+	usage:   1,
+	holes: []hole{
+		{name: "keep"},
+	},
+	spellings: []spelling{
+		{text: "-x"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "clear",
+			Source: Place{"system-machine.rules", 102},
+			Match:  []string{"clear", "clear -x"},
+			exact: &exactForm{template: []piece{
+				{text: "Clear-Terminal "},
+				{kind: namedPiece, text: "-Keep"},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
+					{text: "Clear-Host"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opGiven, index: -4}, text: "acts on the window, and outputs nothing"},
+			},
+		},
+	},
+}
+
+var commandTty = Command{
+	Names:   []string{"tty"},
+	Summary: "tty names the terminal on the input.",
+	Source:  Place{"system-machine.rules", 110},
+	usage:   2,
+	holes: []hole{
+		{name: "silent"},
+	},
+	spellings: []spelling{
+		{text: "-s"},
+		{text: "--silent"},
+		{text: "--quiet"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "tty",
+			Source: Place{"system-machine.rules", 115},
+			Match:  []string{"tty", "tty -s"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-TerminalName "},
+				{kind: namedPiece, text: "-Silent"},
+			}},
+			idioms: []idiomForm{
+				{status: ps.Test, when: &guard{op: opGiven}, template: []piece{
+					{text: "-not [Console]::IsInputRedirected"},
+				}},
+			},
+		},
+	},
+}
+
+var commandPs = Command{
+	Names:   []string{"ps"},
+	Summary: "ps lists processes. Its arguments come in three styles, which system.Ps reads.",
+	Source:  Place{"system-processes.rules", 7},
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "ps",
+			Source: Place{"system-processes.rules", 12},
+			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Processes "},
+				{kind: callPiece, index: 47},
+			}},
+		},
+		{
+			Name:   "ps-all",
+			Source: Place{"system-processes.rules", 17},
+			Match:  []string{"ps", "ps aux"},
+			Skip:   []string{"ps -p 1"},
+			when:   &guard{op: opCall, index: 48},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
+					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
+				}},
+				{status: ps.Sure, template: []piece{
+					{text: "Get-Process"},
+				}},
+			},
+			caveats: []remark{
+				{text: "lists every process, in other columns and without its arguments"},
+			},
+		},
+	},
+}
+
+var commandKill = Command{
+	Names:   []string{"kill"},
+	Summary: "kill signals processes and jobs, or names signals.",
+	Source:  Place{"system-processes.rules", 26},
+	Builtin: true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "kill",
+			Source: Place{"system-processes.rules", 32},
+			Match:  []string{"kill 4242", "kill -9 %1", "kill -l"},
+			exact: &exactForm{template: []piece{
+				{text: "Invoke-Kill "},
+				{kind: holePiece},
+			}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Stop-Process "},
+					{kind: callPiece, index: 49},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 50}}}, text: "the process gets no chance to clean up"},
+			},
+		},
+	},
+}
+
+var commandPgrep = Command{
+	Names:   []string{"pgrep"},
+	Summary: "pgrep finds processes by name. It never finds pips or its ancestors.",
+	Source:  Place{"system-processes.rules", 40},
+	usage:   2,
+	holes: []hole{
+		{name: "full"},
+		{name: "exact"},
+		{name: "ignoreCase"},
+		{name: "count"},
+		{name: "pick", kind: textHole},
+		{name: "criteria", kind: textHole, list: true},
+		{name: "invert"},
+		{name: "show", kind: textHole},
+		{name: "delimiter", kind: textHole},
+		{name: "pattern", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-f"},
+		{text: "--full"},
+		{text: "-x", hole: 1},
+		{text: "--exact", hole: 1},
+		{text: "-i", hole: 2},
+		{text: "--ignore-case", hole: 2},
+		{text: "-c", hole: 3},
+		{text: "--count", hole: 3},
+		{text: "-n", hole: 4, stores: "newest"},
+		{text: "--newest", hole: 4, stores: "newest"},
+		{text: "-o", hole: 4, stores: "oldest"},
+		{text: "--oldest", hole: 4, stores: "oldest"},
+		{text: "-P", hole: 5, tag: "ppid=", takes: requiredValue},
+		{text: "--parent", hole: 5, tag: "ppid=", takes: requiredValue},
+		{text: "-g", hole: 5, tag: "pgid=", takes: requiredValue},
+		{text: "--pgroup", hole: 5, tag: "pgid=", takes: requiredValue},
+		{text: "-s", hole: 5, tag: "sid=", takes: requiredValue},
+		{text: "--session", hole: 5, tag: "sid=", takes: requiredValue},
+		{text: "-u", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "--euid", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "-U", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "--uid", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "-t", hole: 5, tag: "tty=", takes: requiredValue},
+		{text: "--terminal", hole: 5, tag: "tty=", takes: requiredValue},
+		{text: "-A", ignored: true},
+		{text: "--ignore-ancestors", ignored: true},
+		{text: "-v", hole: 6},
+		{text: "--inverse", hole: 6},
+		{text: "-l", hole: 7, stores: "name"},
+		{text: "--list-name", hole: 7, stores: "name"},
+		{text: "-a", hole: 7, stores: "args"},
+		{text: "--list-full", hole: 7, stores: "args"},
+		{text: "-d", hole: 8, takes: requiredValue},
+		{text: "--delimiter", hole: 8, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "pgrep-nothing",
+			Source: Place{"system-processes.rules", 56},
+			Match:  []string{"pgrep -l"},
+			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 9}, {op: opGiven, index: 5}, {op: opGiven, index: 4}}}}},
+			exact:  &exactForm{fails: true, status: 2, message: "no matching criteria specified"},
+		},
+		{
+			Name:   "pgrep",
+			Source: Place{"system-processes.rules", 62},
+			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-FoundProcesses (Find-Processes "},
+				{kind: callPiece, index: 51},
+				{text: " "},
+				{kind: namedPiece, text: "-Criteria", index: 5},
+				{kind: namedPiece, text: "-Full"},
+				{kind: namedPiece, text: "-Pick", index: 4},
+				{kind: namedPiece, text: "-Invert", index: 6},
+				{text: ") "},
+				{kind: namedPiece, text: "-Count", index: 3},
+				{kind: namedPiece, text: "-Show", index: 7},
+				{kind: namedPiece, text: "-Delimiter", index: 8},
+			}},
+		},
+		{
+			Name:     "pgrep-named",
+			Source:   Place{"system-processes.rules", 67},
+			Match:    []string{"pgrep node", "pgrep -f server.js"},
+			excluded: []int{3, 4, 5, 6, 7, 8},
+			when:     &guard{op: opGiven, index: 9},
+			idioms: []idiomForm{
+				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
+					{text: "Get-Process | Where-Object ProcessName "},
+					{kind: callPiece, index: 52},
+					{text: " | ForEach-Object Id"},
+				}},
+				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
+					{text: "Get-Process | Where-Object CommandLine "},
+					{kind: callPiece, index: 53},
+					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
+				}},
+			},
+		},
+	},
+}
+
+var commandPkill = Command{
+	Names:   []string{"pkill"},
+	Summary: "pkill signals processes by name. It never takes pips or its ancestors.",
+	Source:  Place{"system-processes.rules", 75},
+	usage:   2,
+	holes: []hole{
+		{name: "full"},
+		{name: "exact"},
+		{name: "ignoreCase"},
+		{name: "count"},
+		{name: "pick", kind: textHole},
+		{name: "criteria", kind: textHole, list: true},
+		{name: "echo"},
+		{name: "signal", kind: textHole, hasDefault: true, standard: "TERM"},
+		{name: "pattern", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-f"},
+		{text: "--full"},
+		{text: "-x", hole: 1},
+		{text: "--exact", hole: 1},
+		{text: "-i", hole: 2},
+		{text: "--ignore-case", hole: 2},
+		{text: "-c", hole: 3},
+		{text: "--count", hole: 3},
+		{text: "-n", hole: 4, stores: "newest"},
+		{text: "--newest", hole: 4, stores: "newest"},
+		{text: "-o", hole: 4, stores: "oldest"},
+		{text: "--oldest", hole: 4, stores: "oldest"},
+		{text: "-P", hole: 5, tag: "ppid=", takes: requiredValue},
+		{text: "--parent", hole: 5, tag: "ppid=", takes: requiredValue},
+		{text: "-g", hole: 5, tag: "pgid=", takes: requiredValue},
+		{text: "--pgroup", hole: 5, tag: "pgid=", takes: requiredValue},
+		{text: "-s", hole: 5, tag: "sid=", takes: requiredValue},
+		{text: "--session", hole: 5, tag: "sid=", takes: requiredValue},
+		{text: "-u", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "--euid", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "-U", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "--uid", hole: 5, tag: "user=", takes: requiredValue},
+		{text: "-t", hole: 5, tag: "tty=", takes: requiredValue},
+		{text: "--terminal", hole: 5, tag: "tty=", takes: requiredValue},
+		{text: "-A", ignored: true},
+		{text: "--ignore-ancestors", ignored: true},
+		{text: "-e", hole: 6},
+		{text: "--echo", hole: 6},
+		{text: "--signal", hole: 7, takes: requiredValue},
+		{text: "-NUM", hole: 7, takes: requiredValue},
+		{text: "-HUP", hole: 7, stores: "HUP"},
+		{text: "-SIGHUP", hole: 7, stores: "HUP"},
+		{text: "-INT", hole: 7, stores: "INT"},
+		{text: "-SIGINT", hole: 7, stores: "INT"},
+		{text: "-QUIT", hole: 7, stores: "QUIT"},
+		{text: "-SIGQUIT", hole: 7, stores: "QUIT"},
+		{text: "-ABRT", hole: 7, stores: "ABRT"},
+		{text: "-SIGABRT", hole: 7, stores: "ABRT"},
+		{text: "-KILL", hole: 7, stores: "KILL"},
+		{text: "-SIGKILL", hole: 7, stores: "KILL"},
+		{text: "-USR1", hole: 7, stores: "USR1"},
+		{text: "-SIGUSR1", hole: 7, stores: "USR1"},
+		{text: "-USR2", hole: 7, stores: "USR2"},
+		{text: "-SIGUSR2", hole: 7, stores: "USR2"},
+		{text: "-ALRM", hole: 7, stores: "ALRM"},
+		{text: "-SIGALRM", hole: 7, stores: "ALRM"},
+		{text: "-TERM", hole: 7, stores: "TERM"},
+		{text: "-SIGTERM", hole: 7, stores: "TERM"},
+		{text: "-CONT", hole: 7, stores: "CONT"},
+		{text: "-SIGCONT", hole: 7, stores: "CONT"},
+		{text: "-STOP", hole: 7, stores: "STOP"},
+		{text: "-SIGSTOP", hole: 7, stores: "STOP"},
+		{text: "-TSTP", hole: 7, stores: "TSTP"},
+		{text: "-SIGTSTP", hole: 7, stores: "TSTP"},
+		{text: "-WINCH", hole: 7, stores: "WINCH"},
+		{text: "-SIGWINCH", hole: 7, stores: "WINCH"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "pkill-nothing",
+			Source: Place{"system-processes.rules", 94},
+			Match:  []string{"pkill -9"},
+			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 8}, {op: opGiven, index: 5}, {op: opGiven, index: 4}}}}},
+			exact:  &exactForm{fails: true, status: 2, message: "no matching criteria specified"},
+		},
+		{
+			Name:   "pkill",
+			Source: Place{"system-processes.rules", 100},
+			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
+			exact: &exactForm{template: []piece{
+				{text: "Stop-FoundProcesses (Find-Processes "},
+				{kind: callPiece, index: 54},
+				{text: " "},
+				{kind: namedPiece, text: "-Criteria", index: 5},
+				{kind: namedPiece, text: "-Full"},
+				{kind: namedPiece, text: "-Pick", index: 4},
+				{text: ") "},
+				{kind: holePiece, index: 7},
+				{text: " "},
+				{kind: namedPiece, text: "-Count", index: 3},
+				{kind: namedPiece, text: "-Echo", index: 6},
+			}},
+		},
+		{
+			Name:     "pkill-named",
+			Source:   Place{"system-processes.rules", 105},
+			Match:    []string{"pkill node", "pkill -9 -f server.js"},
+			Skip:     []string{"pkill -HUP nginx"},
+			excluded: []int{3, 4, 5, 6},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 8}, {op: opAny, parts: []guard{{op: opEqual, index: 7, value: "TERM"}, {op: opEqual, index: 7, value: "KILL"}, {op: opEqual, index: 7, value: "9"}, {op: opEqual, index: 7, value: "15"}}}}},
+			idioms: []idiomForm{
+				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
+					{text: "Get-Process | Where-Object ProcessName "},
+					{kind: callPiece, index: 55},
+					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
+				}},
+				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
+					{text: "Get-Process | Where-Object CommandLine "},
+					{kind: callPiece, index: 56},
+					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
+				}},
+			},
+			caveats: []remark{
+				{text: "lists the processes, which get no chance to clean up"},
+			},
+		},
+	},
+}
+
+var commandKillall = Command{
+	Names:   []string{"killall"},
+	Summary: "killall signals the processes that have exactly these names. It never takes pips or its ancestors.",
+	Source:  Place{"system-processes.rules", 115},
+	usage:   1,
+	holes: []hole{
+		{name: "quiet"},
+		{name: "signal", kind: textHole, hasDefault: true, standard: "TERM"},
+		{name: "names", kind: textHole, operand: true, required: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-q"},
+		{text: "--quiet"},
+		{text: "-s", hole: 1, takes: requiredValue},
+		{text: "--signal", hole: 1, takes: requiredValue},
+		{text: "-NUM", hole: 1, takes: requiredValue},
+		{text: "-HUP", hole: 1, stores: "HUP"},
+		{text: "-SIGHUP", hole: 1, stores: "HUP"},
+		{text: "-INT", hole: 1, stores: "INT"},
+		{text: "-SIGINT", hole: 1, stores: "INT"},
+		{text: "-QUIT", hole: 1, stores: "QUIT"},
+		{text: "-SIGQUIT", hole: 1, stores: "QUIT"},
+		{text: "-ABRT", hole: 1, stores: "ABRT"},
+		{text: "-SIGABRT", hole: 1, stores: "ABRT"},
+		{text: "-KILL", hole: 1, stores: "KILL"},
+		{text: "-SIGKILL", hole: 1, stores: "KILL"},
+		{text: "-USR1", hole: 1, stores: "USR1"},
+		{text: "-SIGUSR1", hole: 1, stores: "USR1"},
+		{text: "-USR2", hole: 1, stores: "USR2"},
+		{text: "-SIGUSR2", hole: 1, stores: "USR2"},
+		{text: "-ALRM", hole: 1, stores: "ALRM"},
+		{text: "-SIGALRM", hole: 1, stores: "ALRM"},
+		{text: "-TERM", hole: 1, stores: "TERM"},
+		{text: "-SIGTERM", hole: 1, stores: "TERM"},
+		{text: "-CONT", hole: 1, stores: "CONT"},
+		{text: "-SIGCONT", hole: 1, stores: "CONT"},
+		{text: "-STOP", hole: 1, stores: "STOP"},
+		{text: "-SIGSTOP", hole: 1, stores: "STOP"},
+		{text: "-TSTP", hole: 1, stores: "TSTP"},
+		{text: "-SIGTSTP", hole: 1, stores: "TSTP"},
+		{text: "-WINCH", hole: 1, stores: "WINCH"},
+		{text: "-SIGWINCH", hole: 1, stores: "WINCH"},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "killall",
+			Source: Place{"system-processes.rules", 125},
+			Match:  []string{"killall node", "killall -9 -q a b"},
+			exact: &exactForm{template: []piece{
+				{text: "Stop-Named "},
+				{kind: holePiece, index: 2},
+				{text: " "},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Quiet"},
+			}},
+		},
+	},
+}
+
 var commandBase64 = Command{
 	Names:   []string{"base64"},
 	Summary: "base64 encodes or decodes bytes.",
@@ -3331,7 +4335,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 43},
+				{kind: callPiece, index: 57},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -3350,7 +4354,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 44},
+					{kind: callPiece, index: 58},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -3374,7 +4378,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 45},
+				{kind: callPiece, index: 59},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -3494,7 +4498,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 46},
+				{kind: callPiece, index: 60},
 			}},
 		},
 		{
@@ -3558,7 +4562,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 47},
+				{kind: callPiece, index: 61},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -3574,7 +4578,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 48, style: pathStyle},
+					{kind: callPiece, index: 62, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -3674,7 +4678,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 49},
+				{kind: callPiece, index: 63},
 			}},
 		},
 		{
@@ -3684,7 +4688,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 50},
+					{kind: callPiece, index: 64},
 				}},
 			},
 			caveats: []remark{
@@ -3725,11 +4729,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 51},
+				{kind: callPiece, index: 65},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 52},
+					{kind: callPiece, index: 66},
 				}},
 			},
 		},
@@ -3771,7 +4775,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 53},
+				{kind: callPiece, index: 67},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -3785,7 +4789,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { $input -join "},
-					{kind: callPiece, index: 54},
+					{kind: callPiece, index: 68},
 					{text: " }"},
 				}},
 			},
@@ -3842,7 +4846,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 55},
+				{kind: callPiece, index: 69},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -3991,7 +4995,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 56},
+				{kind: callPiece, index: 70},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -4006,15 +5010,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 57},
+					{kind: callPiece, index: 71},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 58},
+					{kind: callPiece, index: 72},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 59},
+					{kind: callPiece, index: 73},
 				}},
 			},
 			caveats: []remark{
@@ -4030,7 +5034,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join ($input -join \"`n\")[0.."},
-					{kind: callPiece, index: 60},
+					{kind: callPiece, index: 74},
 					{text: "] }"},
 				}},
 			},
@@ -4090,7 +5094,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 61},
+				{kind: callPiece, index: 75},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -4102,9 +5106,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 62},
+				{kind: callPiece, index: 76},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 63},
+				{kind: callPiece, index: 77},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -4121,7 +5125,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 64},
+					{kind: callPiece, index: 78},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -4129,7 +5133,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 65},
+					{kind: callPiece, index: 79},
 				}},
 			},
 			caveats: []remark{
@@ -4146,7 +5150,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 66},
+					{kind: callPiece, index: 80},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -4154,11 +5158,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 67},
+					{kind: callPiece, index: 81},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 68},
+					{kind: callPiece, index: 82},
 				}},
 			},
 			caveats: []remark{
@@ -4174,7 +5178,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 69},
+					{kind: callPiece, index: 83},
 					{text: "..-1] }"},
 				}},
 			},
@@ -4220,7 +5224,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 70},
+				{kind: callPiece, index: 84},
 			}},
 		},
 		{
@@ -4414,7 +5418,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 71},
+				{kind: callPiece, index: 85},
 			}},
 		},
 	},
@@ -4512,7 +5516,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 72},
+				{kind: callPiece, index: 86},
 			}},
 		},
 		{
@@ -4598,7 +5602,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 73},
+				{kind: callPiece, index: 87},
 			}},
 		},
 		{
@@ -4610,7 +5614,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 74},
+					{kind: callPiece, index: 88},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -4647,7 +5651,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 75},
+				{kind: callPiece, index: 89},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -4682,7 +5686,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 76},
+				{kind: callPiece, index: 90},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -4838,7 +5842,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 77},
+				{kind: callPiece, index: 91},
 			}},
 		},
 		{
@@ -4868,7 +5872,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 78},
+					{kind: callPiece, index: 92},
 				}},
 			},
 			caveats: []remark{
@@ -4926,7 +5930,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 79},
+				{kind: callPiece, index: 93},
 			}},
 		},
 		{
@@ -5052,7 +6056,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 80},
+				{kind: callPiece, index: 94},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -4,7 +4,7 @@ function Invoke-Program([string[]]$words, [string[]]$environ, [switch]$Last, [sw
     $stage = $HostLane.Stage
     $manner = if ($Background) { 'background' } elseif ($Last -and [object]::ReferenceEquals($stage.Shell, $sh)) { 'start' } else { 'wait' }
     $outcome, $value, $reason = (Send-Request 'program' @(
-        $manner, (ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $As, ($words -join $HostLink.Separator)))
+        $manner, (ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $As, [int]$sh.Nice, ($words -join $HostLink.Separator)))
     if ($outcome -eq 'script') { $sh.Reason = ConvertTo-Text $value }
     elseif ($outcome -eq 'refused') { Stop-Refused $value }
     elseif ($outcome -eq 'failed') { $sh.Status = [int]$value; $sh.Reason = $reason }

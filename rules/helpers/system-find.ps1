@@ -36,13 +36,13 @@ function Find-Processes([string]$pattern, [string[]]$Criteria, [switch]$Full, [s
     , @($best)
 }
 
-function Write-Found([object[]]$found, [switch]$Count, [string]$Show, [string]$Delimiter = "`n") {
+function Write-FoundProcesses([object[]]$found, [switch]$Count, [string]$Show, [string]$Delimiter = "`n") {
     $shown = foreach ($process in $found) { if ($Show) { "$($process.pid) $($process[$Show])" } else { $process.pid } }
     if ($Count) { Write-Out "$($found.Length)`n" } elseif ($found.Length) { Write-Out "$($shown -join $Delimiter)`n" }
     $sh.Status = [int](-not $found.Length)
 }
 
-function Stop-Found([object[]]$found, [string]$signal, [switch]$Count, [switch]$Echo) {
+function Stop-FoundProcesses([object[]]$found, [string]$signal, [switch]$Count, [switch]$Echo) {
     if (($number = ConvertTo-Signal $signal) -lt 0) { Write-Failure "Unknown signal `"$signal`"." 2; return }
     $sh.Status = 1
     foreach ($process in $found) {
@@ -58,7 +58,7 @@ function Stop-Named([string[]]$names, [string]$signal, [switch]$Quiet) {
     foreach ($name in $names) {
         $found = Find-Processes '' @("name=$name")
         if (-not $found.Length -and -not $Quiet) { Write-Err "${name}: no process found`n" }
-        Stop-Found $found $signal
+        Stop-FoundProcesses $found $signal
         if ($sh.Status) { $status = 1 }
     }
     $sh.Status = $status

@@ -20,15 +20,7 @@ function Invoke-WithEnvironment([string[]]$envWords, [switch]$Empty, [string[]]$
         Write-Failure "cannot change directory to $(Format-Name $Folder): $(if ([IO.File]::Exists($place)) { 'Not a directory' } else { 'No such file or directory' })" 125
         return
     }
-    $envWords = $envWords[$at..($envWords.Length - 1)]
-    if (-not $entries.Contains('PATH')) { $envWords[0] = Find-WithoutPath $envWords[0] }
-    Invoke-External $envWords -Cwd $place -Environment $environment
-}
-
-# Windows has no standard PATH to fall back on, so the shell's own serves everywhere.
-function Find-WithoutPath([string]$name) {
-    if ((Invoke-Service 'system.Provider' $name)[0]) { return $name }
-    ((Invoke-Service 'system.Programs' (@($name, (ConvertTo-Bytes $sh.Cwd)) + (Get-Environment))) + $name)[0]
+    Invoke-External $envWords[$at..($envWords.Length - 1)] -Cwd $place -Environment $environment
 }
 
 function Write-Environment([string[]]$entries, [string[]]$names, [switch]$Zero) {

@@ -3,14 +3,8 @@
 function Write-Programs([string[]]$names, [switch]$All) {
     if (-not $names.Length) { $sh.Status = 1 }
     foreach ($name in $names) {
-        $found = Invoke-Service 'system.Programs' (@($name, (ConvertTo-Bytes $sh.Cwd)) + (Get-Environment))
-        if (-not $found.Length) {
-            # pips runs its own utilities by this path too.
-            $provider = (Invoke-Service 'system.Provider' $name)[0]
-            if ($provider -eq 'utility' -or $name -cin 'echo', 'printf', 'test', '[', 'true', 'false', 'pwd', 'kill') { $found = @("/usr/bin/$name") }
-            else { $sh.Status = 1; continue }
-        }
-        Write-Out "$(if ($All) { $found -join "`n" } else { $found[0] })`n"
+        $found = @(foreach ($meaning in (Find-Meanings $name)) { if ($meaning.Kind -eq 'file') { $meaning.Text } })
+        if ($found.Length) { Write-Out "$(if ($All) { $found -join "`n" } else { $found[0] })`n" } else { $sh.Status = 1 }
     }
 }
 

@@ -68,8 +68,11 @@ function Receive-Signal([int]$number) {
     elseif ($name -in 'STOP', 'TSTP', 'TTIN', 'TTOU') { Stop-Refused 'kill: pips cannot stop itself' }
     elseif ($name -notin 'CHLD', 'CONT', 'URG', 'WINCH', 'QUIT') {
         if ($name -eq 'KILL') { $sh.Traps = [hashtable]::new() }
-        if ($sh.Level -gt $sh.OwnLevel) { Stop-Refused 'kill: a subshell cannot end its shell in pips' }
-        Stop-Shell (128 + $number)
+        if (-not $sh.Level) { Stop-Shell (128 + $number) }
+        # From a subshell, only pips itself can end it all.
+        $null = Invoke-Service 'system.Signal' @($sh.Pid, $number)
+        Wait-Seconds 5
+        Stop-Refused "kill: a subshell cannot send SIG$name to its shell in pips"
     }
 }
 

@@ -26,7 +26,7 @@ func (s *session) serveProgram(verb string, f []string) (reply, error) {
 	}
 	switch verb {
 	case "program":
-		return s.runProgram(f[0], process.Spec{Dir: f[1], Env: splitEnv(f[3]), Args: f[5:]}, f[2], f[4]), nil
+		return s.runProgram(f[0], process.Spec{Dir: f[1], Env: splitEnv(f[3]), Nice: number(f[5]), Args: f[6:]}, f[2], f[4]), nil
 	case "spawn":
 		return s.spawnShell(process.Spec{Dir: f[0], Env: splitEnv(f[2])}, f[1], f[3])
 	}

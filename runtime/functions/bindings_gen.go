@@ -16,6 +16,7 @@ import (
 	printf "pips/runtime/printf"
 	regex "pips/runtime/regex"
 	sed "pips/runtime/sed"
+	system "pips/runtime/system"
 )
 
 // Service returns the function that helpers call by that name, or nil.
@@ -101,6 +102,28 @@ func Service(name string) func([]string) ([]string, error) {
 		return regex.Dynamic
 	case "sed.Plan":
 		return sed.Plan
+	case "system.Covered":
+		return system.Covered
+	case "system.Identity":
+		return system.Identity
+	case "system.IgnoreHangups":
+		return system.IgnoreHangups
+	case "system.Memory":
+		return system.Memory
+	case "system.Niceness":
+		return system.Niceness
+	case "system.Processes":
+		return system.Processes
+	case "system.Processors":
+		return system.Processors
+	case "system.Signal":
+		return system.Signal
+	case "system.SignalNames":
+		return system.SignalNames
+	case "system.Terminal":
+		return system.Terminal
+	case "system.Uname":
+		return system.Uname
 	}
 	return nil
 }
@@ -708,28 +731,158 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 43: digest, text-codes.rules:56
+	// 43: env-plain, system-launch.rules:21
+	func(c *rules.Call) (any, error) {
+		return system.Assigns(c.Words(4)), nil
+	},
+	// 44: printenv-plain, system-launch.rules:45
+	func(c *rules.Call) (any, error) {
+		if !c.Known(1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.Variable(c.Texts(1))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 45: sleep, system-launch.rules:58
+	func(c *rules.Call) (any, error) {
+		value1, err := system.SleepIdiom(c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 46: uname, system-machine.rules:80
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.UnameIdiom(c.Texts(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 47: ps, system-processes.rules:13
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.Ps(c.Texts(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 48: ps-all, system-processes.rules:17
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		return system.ListsAll(c.Texts(0)), nil
+	},
+	// 49: kill, system-processes.rules:34
+	func(c *rules.Call) (any, error) {
+		value1, err := system.KillIdiom(c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 50: kill, system-processes.rules:35
+	func(c *rules.Call) (any, error) {
+		return system.Forces(c.Words(0)), nil
+	},
+	// 51: pgrep, system-processes.rules:63
+	func(c *rules.Call) (any, error) {
+		if !c.Known(9) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.Pattern(c.Text(9), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 52: pgrep-named, system-processes.rules:69
+	func(c *rules.Call) (any, error) {
+		if !c.Known(9) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.PatternIdiom(c.Text(9), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 53: pgrep-named, system-processes.rules:70
+	func(c *rules.Call) (any, error) {
+		if !c.Known(9) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.PatternIdiom(c.Text(9), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 54: pkill, system-processes.rules:101
+	func(c *rules.Call) (any, error) {
+		if !c.Known(8) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.Pattern(c.Text(8), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 55: pkill-named, system-processes.rules:107
+	func(c *rules.Call) (any, error) {
+		if !c.Known(8) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.PatternIdiom(c.Text(8), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 56: pkill-named, system-processes.rules:108
+	func(c *rules.Call) (any, error) {
+		if !c.Known(8) {
+			return nil, rules.ErrLate
+		}
+		value1, err := system.PatternIdiom(c.Text(8), c.Flag(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 57: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 44: digest-files, text-codes.rules:63
+	// 58: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 45: digest-check, text-codes.rules:69
+	// 59: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 46: diff, text-compare.rules:42
+	// 60: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -768,7 +921,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: cmp, text-compare.rules:71
+	// 61: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -779,7 +932,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 48: cmp-silent, text-compare.rules:77
+	// 62: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -787,7 +940,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 49: cut, text-fields.rules:16
+	// 63: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -806,7 +959,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 50: cut-lines, text-fields.rules:22
+	// 64: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -817,7 +970,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: tr, text-fields.rules:38
+	// 65: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -834,7 +987,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: tr, text-fields.rules:39
+	// 66: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -851,7 +1004,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 53: paste, text-fields.rules:53
+	// 67: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -862,7 +1015,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 54: paste-serial, text-fields.rules:59
+	// 68: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -873,7 +1026,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 55: join, text-fields.rules:82
+	// 69: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -892,7 +1045,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 56: head, text-files.rules:52
+	// 70: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -903,7 +1056,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 57: head-lines, text-files.rules:58
+	// 71: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -911,7 +1064,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 58: head-lines, text-files.rules:59
+	// 72: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -919,7 +1072,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 59: head-lines, text-files.rules:60
+	// 73: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -927,7 +1080,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 60: head-bytes, text-files.rules:67
+	// 74: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -935,7 +1088,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 61: tail, text-files.rules:90
+	// 75: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -946,7 +1099,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 62: tail-follow, text-files.rules:96
+	// 76: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -957,7 +1110,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 63: tail-follow, text-files.rules:96
+	// 77: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -968,7 +1121,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 64: tail-short, text-files.rules:102
+	// 78: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -976,7 +1129,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 65: tail-short, text-files.rules:103
+	// 79: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -984,7 +1137,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: tail-lines, text-files.rules:110
+	// 80: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -992,7 +1145,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: tail-lines, text-files.rules:111
+	// 81: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1000,7 +1153,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: tail-lines, text-files.rules:112
+	// 82: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1008,7 +1161,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: tail-bytes, text-files.rules:119
+	// 83: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1016,11 +1169,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 70: wc, text-files.rules:136
+	// 84: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 71: split, text-files.rules:212
+	// 85: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1044,7 +1197,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: nl, text-layout.rules:19
+	// 86: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1067,7 +1220,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: fold, text-layout.rules:57
+	// 87: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1078,7 +1231,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: fold-lines, text-layout.rules:63
+	// 88: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1086,7 +1239,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: expand, text-layout.rules:76
+	// 89: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1097,7 +1250,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 76: unexpand, text-layout.rules:89
+	// 90: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1108,7 +1261,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 77: sort, text-order.rules:30
+	// 91: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1141,7 +1294,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 78: sort-keys, text-order.rules:43
+	// 92: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1152,7 +1305,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: uniq, text-order.rules:64
+	// 93: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1173,7 +1326,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: shuf, text-order.rules:113
+	// 94: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

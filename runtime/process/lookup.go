@@ -47,6 +47,16 @@ func Installed(name string, env []string) bool {
 	return err == nil
 }
 
+// searchPath falls back as execvp does, or on Windows, which has no standard folders, on this process's PATH.
+func searchPath(env []string) string {
+	if value, set := lookupEnv(env, "PATH"); set {
+		return value
+	} else if onWindows {
+		return os.Getenv("PATH")
+	}
+	return "/bin:/usr/bin"
+}
+
 func hasFolder(name string) bool {
 	return strings.Contains(name, "/") || onWindows && strings.ContainsAny(name, `\:`)
 }
@@ -58,7 +68,7 @@ func search(name, dir string, env []string, all bool) ([]string, error) {
 		return nil, failure
 	}
 	for _, spelling := range spellings(name) {
-		for _, folder := range paths.List(Getenv(env, "PATH")) {
+		for _, folder := range paths.List(searchPath(env)) {
 			if dir == "" && !filepath.IsAbs(folder) {
 				continue
 			}

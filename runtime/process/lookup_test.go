@@ -48,7 +48,7 @@ func TestLookupFollowsPathAlone(t *testing.T) {
 
 func TestLookupSaysWhy(t *testing.T) {
 	dir := t.TempDir()
-	for name, want := range map[string]string{"x": "command not found", "./x": "No such file or directory", dir: "Is a directory"} {
+	for name, want := range map[string]string{"no-such-program": "command not found", "./x": "No such file or directory", dir: "Is a directory"} {
 		if _, err := Lookup(name, dir, nil); err == nil || err.Error() != want {
 			t.Errorf("Lookup(%q): %v, want %s", name, err, want)
 		}

@@ -11,7 +11,6 @@ import (
 	"syscall"
 
 	"pips/rules"
-	"pips/runtime/paths"
 	"pips/runtime/process"
 )
 
@@ -54,32 +53,12 @@ func IgnoreHangups([]string) ([]string, error) {
 	return nil, nil
 }
 
-// Provider returns "builtin" or "utility" where a rule runs the command args[0], and else "".
-func Provider(args []string) ([]string, error) {
-	switch command := rules.Lookup(args[0]); {
-	case command == nil || command.Native:
-		return []string{""}, nil
-	case command.Builtin:
-		return []string{"builtin"}, nil
-	}
-	return []string{"utility"}, nil
-}
-
-// Programs returns, as the shell spells them, the programs that the name args[0] could start in the
-// folder args[1] with the environment args[2:].
-func Programs(args []string) ([]string, error) {
-	name, dir, env := args[0], args[1], args[2:]
-	if filepath.Base(name) != name {
-		if _, err := process.Lookup(name, dir, env); err == nil {
-			return []string{name}, nil
-		}
+// Covered returns the name args[0] where a rule runs that command, and else nothing.
+func Covered(args []string) ([]string, error) {
+	if command := rules.Lookup(args[0]); command == nil || command.Native {
 		return nil, nil
 	}
-	found := process.LookupAll(name, dir, env)
-	for i, path := range found {
-		found[i] = paths.Shell(path)
-	}
-	return found, nil
+	return args, nil
 }
 
 // Memory returns the machine's memory, in bytes.

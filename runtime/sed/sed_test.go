@@ -27,7 +27,7 @@ func TestScriptFilesMayHaveCRLFAndABOM(t *testing.T) {
 	}
 }
 
-// FuzzCompile checks that no text of a script escapes from its quotes: the code's brackets always pair.
+// FuzzCompile checks that no text of a script escapes from its quotes: the code always parses.
 func FuzzCompile(f *testing.F) {
 	for _, script := range []string{
 		`1,/[/]/!{s/\(a\)'/\u\1’$x/2gpw out` + "\n}", `:a;$!{N;ba};y/a\n/}{/`, "0~2a\\\n\"`\n$r )\n2,+1c x", `/a/,/b/{//d;l 3;q5}`, "s/\\x00/\\d255/e;#",
@@ -49,7 +49,7 @@ func FuzzCompile(f *testing.F) {
 
 func wellFormed(t *testing.T, code ps.Code) {
 	t.Helper()
-	if _, err := powershell.Parse(string(code)); err != nil {
-		t.Errorf("%v in %s", err, code)
+	if problems := powershell.Scan(string(code)).Errors; len(problems) > 0 {
+		t.Errorf("%v in %s", problems, code)
 	}
 }

@@ -243,6 +243,9 @@ func (l *looper) expression(replacement []piece, mode byte) ps.Code {
 	var terms []ps.Code
 	for i, part := range replacement {
 		if part.casing == 'u' || part.casing == 'l' {
+			if i+1 < len(replacement) && replacement[i+1].casing != 0 {
+				continue // the next one overrides it
+			}
 			rest := l.expression(replacement[i+1:], mode)
 			terms = append(terms, l.changeFirst(rest, part.casing == 'u'))
 			break

@@ -17,6 +17,8 @@ type Context struct {
 	Legacy bool
 	// Nested writes the commands that this one runs.
 	Nested ps.Renderer
+	// Path, which may be nil, respells the literal words of path holes.
+	Path func(string) string
 }
 
 // Idiom is a command as a PowerShell expert would type it.
@@ -41,6 +43,7 @@ type idiomForm struct {
 // and the first such error is returned where no other does.
 func (c *Call) Idiom(functions Functions, place Context) (Idiom, error) {
 	c.place = place
+	c.respellPaths()
 	var reason error
 	for _, rule := range c.Command.Rules {
 		fails := rule.exact != nil && rule.exact.fails
@@ -61,6 +64,21 @@ func (c *Call) Idiom(functions Functions, place Context) (Idiom, error) {
 		}
 	}
 	return Idiom{}, cmp.Or(reason, ErrNoIdiom)
+}
+
+func (c *Call) respellPaths() {
+	for i, s := range c.settings {
+		if c.place.Path == nil || c.kind(s.hole) != pathHole {
+			continue
+		}
+		words := slices.Clone(s.words)
+		for j, word := range words {
+			if word.Literal() {
+				words[j].Text = c.place.Path(word.Text)
+			}
+		}
+		c.settings[i].words = words
+	}
 }
 
 // ruleIdiom tries the plain forms where the command does not read the pipeline, and then the piped ones.
@@ -108,10 +126,13 @@ func (c *Call) inputFiles() []ps.Word {
 func (c *Call) fillIdiom(rule *Rule, form *idiomForm, files []ps.Word, functions Functions) (Idiom, error) {
 	q := &idiomQuoting{Idiom{Rule: rule, Filters: form.piped && len(files) == 0}}
 	code, err := c.fill(form.template, functions, q)
-	if form.piped && len(files) > 0 {
-		code = ps.Pipe("Get-Content "+ps.Paths(files), code)
-	}
 	q.Code, q.Status = code, cmp.Or(form.status, q.Status)
+	if form.piped && len(files) > 0 {
+		q.Code = ps.Pipe("Get-Content "+ps.Paths(files), code)
+		if q.Status == ps.Sure {
+			q.Status = ps.Natural // a file may be missing
+		}
+	}
 	q.Caveats = append(q.Caveats, c.remarks(rule.caveats, functions)...)
 	return q.Idiom, err
 }
@@ -142,6 +163,7 @@ func (q *idiomQuoting) hole(t *template, p *piece) error {
 func (q *idiomQuoting) result(t *template, p *piece, value any) error {
 	if idiom, ok := value.(ps.Idiom); ok {
 		q.Status, q.Caveats = cmp.Or(q.Status, idiom.Status), append(q.Caveats, idiom.Caveats...)
+		q.Prints, q.Unended = idiom.Prints, idiom.Unended
 	}
 	words, list, code := resultWords(value)
 	if list || words != nil {

@@ -1,6 +1,9 @@
 package ps
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Idiom is PowerShell for people, with what a reader needs to know about it.
 type Idiom struct {
@@ -9,6 +12,10 @@ type Idiom struct {
 	Status Status
 	// Caveats are the ways in which it differs from bash.
 	Caveats []string
+	// Prints stands in place of Code for a command that only prints one text, as echo does.
+	// A newline follows the text unless Unended is set.
+	Prints  *Word
+	Unended bool
 }
 
 // Status is the way an idiom shows what bash's exit status would.
@@ -27,10 +34,13 @@ type Renderer func(words []Word) (Idiom, error)
 
 // Value returns the word as an idiom writes it in an expression.
 func (w Word) Value() Code {
-	if w.Literal() {
-		return String(w.Text)
+	switch {
+	case !w.Literal():
+		return w.Expr
+	case strings.Contains(w.Text, "'") && !strings.ContainsAny(w.Text, "$`\"\\") && utf8.ValidString(w.Text):
+		return `"` + InString(w.Text) + `"`
 	}
-	return w.Expr
+	return String(w.Text)
 }
 
 // Argument returns the word as an idiom passes it to a cmdlet or a program: bare where that is safe.
@@ -126,12 +136,4 @@ func isBareForProgram(s string) bool {
 func (w Word) Rest(n int) (Word, bool) {
 	rest, ok := strings.CutPrefix(string(w.Expr), `"`+w.Text[:n])
 	return Word{Text: w.Text[n:], Expr: Code(`"` + rest)}, ok
-}
-
-// Pipe joins two parts of a pipeline, of which the second may be empty.
-func Pipe(from, to Code) Code {
-	if to == "" {
-		return from
-	}
-	return from + " | " + to
 }

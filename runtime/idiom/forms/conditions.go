@@ -1,0 +1,130 @@
+// Package forms holds the Go functions behind the idioms of the shell's builtins.
+package forms
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pips/rules/ps"
+	"pips/runtime/paths"
+)
+
+// Test returns the condition of test or [.
+func Test(name string, words []ps.Word) (ps.Code, error) {
+	if name == "[" {
+		if len(words) == 0 || words[len(words)-1] != (ps.Word{Text: "]"}) {
+			return "", errors.New("missing ]")
+		}
+		words = words[:len(words)-1]
+	}
+	words = slices.Clone(words)
+	for i, word := range words {
+		if word.Many { // a test that works has one word here
+			words[i] = ps.Word{Expr: "(" + word.Expr + " -join ' ')"}
+		}
+	}
+	return condition(words)
+}
+
+func condition(words []ps.Word) (ps.Code, error) {
+	is := func(i int, text string) bool { return words[i] == ps.Word{Text: text} }
+	for _, operator := range []string{"-o", "-a"} {
+		if at := slices.Index(words, ps.Word{Text: operator}); at > 0 && at < len(words)-1 && !is(0, "(") && !(len(words) == 4 && is(0, "!")) {
+			left, err := condition(words[:at])
+			right, other := condition(words[at+1:])
+			return Logical(left, operator == "-a", right), errors.Join(err, other)
+		}
+	}
+	switch n := len(words); {
+	case n == 0:
+		return "$false", nil
+	case n == 1:
+		return Unary("-n", words[0])
+	case n == 3 && words[1].Literal() && !is(0, "!"):
+		return Binary(words[0], words[1].Text, words[2])
+	case is(0, "!"):
+		code, err := condition(words[1:])
+		return ps.Not(code), err
+	case n == 2 && words[0].Literal():
+		return Unary(words[0].Text, words[1])
+	}
+	return "", errors.New("this form of condition")
+}
+
+// Unary returns the condition for an operator such as -f.
+func Unary(operator string, word ps.Word) (ps.Code, error) {
+	switch operator {
+	case "-n":
+		return word.Value() + " -ne ''", nil
+	case "-z":
+		return word.Value() + " -eq ''", nil
+	}
+	if word.Literal() {
+		word.Text = paths.Argument(word.Text)
+	}
+	path := ps.Paths([]ps.Word{word})
+	item := "(Get-Item " + path + " -Force -ErrorAction Ignore)"
+	switch operator {
+	case "-e":
+		return "Test-Path " + path, nil
+	case "-f":
+		return "Test-Path " + path + " -PathType Leaf", nil
+	case "-d":
+		return "Test-Path " + path + " -PathType Container", nil
+	case "-s":
+		return item + ".Length -gt 0", nil
+	case "-L", "-h":
+		return item + ".LinkType -in 'SymbolicLink', 'Junction'", nil
+	}
+	return "", fmt.Errorf("the test %q", operator)
+}
+
+// Binary returns the condition for an operator such as = or -lt.
+func Binary(left ps.Word, operator string, right ps.Word) (ps.Code, error) {
+	switch operator {
+	case "=", "==":
+		return left.Value() + " -ceq " + right.Value(), nil
+	case "!=":
+		return left.Value() + " -cne " + right.Value(), nil
+	case "<":
+		return "[string]::CompareOrdinal(" + left.Value() + ", " + right.Value() + ") -lt 0", nil
+	case ">":
+		return "[string]::CompareOrdinal(" + left.Value() + ", " + right.Value() + ") -gt 0", nil
+	case "-eq", "-ne", "-lt", "-le", "-gt", "-ge":
+		return Number(left) + ps.Code(" "+operator+" ") + Number(right), nil
+	}
+	return "", fmt.Errorf("the test %q", operator)
+}
+
+// Number returns a word as an integer.
+func Number(word ps.Word) ps.Code {
+	if n, err := strconv.ParseInt(word.Text, 10, 64); err == nil && word.Literal() {
+		return ps.Int(n)
+	}
+	value := word.Value()
+	if name := strings.Trim(string(value), `"`); strings.LastIndexAny(name, "$`(/.-+ {") == 0 && name[0] == '$' {
+		value = ps.Code(name)
+	}
+	if value == "$LASTEXITCODE" || value == "$status" {
+		return value
+	}
+	return "[long]" + value
+}
+
+// Logical joins two conditions. PowerShell's -and binds no tighter than its -or.
+func Logical(left ps.Code, and bool, right ps.Code) ps.Code {
+	operator, other := ps.Code(" -or "), " -and "
+	if and {
+		operator, other = " -and ", " -or "
+	}
+	side := func(code ps.Code) ps.Code {
+		if code.IsCommand() || code.Outside(other) >= 0 || code.Outside("|") >= 0 {
+			return "(" + code + ")"
+		}
+		return code
+	}
+	return side(left) + operator + side(right)
+}

@@ -1,0 +1,171 @@
+package idiom
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/rules/ps"
+)
+
+func (r *renderer) parameter(p *syntax.ParamExp) segment {
+	if p.Excl || p.Param == nil || p.Names != 0 {
+		r.refuse(p, "an indirect expansion")
+		return segment{}
+	}
+	s := r.parameterValue(p)
+	switch {
+	case p.Length && s.Many:
+		return numberSegment(s.Expr + ".Count")
+	case p.Length:
+		return numberSegment(s.Value() + ".Length")
+	case p.Exp == nil && p.Repl == nil && p.Slice == nil:
+		return s
+	case s.Many:
+		r.refuse(p, "an operator on a whole array")
+		return s
+	case p.Slice != nil:
+		s.Word = ps.Word{Expr: r.slice(s.Value(), p)}
+	case p.Repl != nil:
+		s.Word = ps.Word{Expr: r.replace(s.Value(), p.Repl)}
+	default:
+		s.Word = ps.Word{Expr: r.operate(s.Value(), p)}
+	}
+	if s.number = ""; s.fields != "" {
+		s.fields = "(-split " + s.Expr + ")"
+	}
+	return s
+}
+
+func (r *renderer) parameterValue(p *syntax.ParamExp) segment {
+	name := p.Param.Value
+	if n, err := strconv.Atoi(name); err == nil && n > 0 {
+		return segment{Word: ps.Word{Expr: `"$(` + r.arguments() + "[" + ps.Int(n-1) + `])"`}, splits: true}
+	}
+	if s, special := r.special(p); special {
+		return s
+	}
+	v := r.variable(name)
+	switch index, _ := p.Index.(*syntax.Word); {
+	case p.Index != nil && !v.array:
+		r.refuse(p, "an element of %s", name)
+	case index != nil && index.Lit() == "@":
+		return segment{Word: ps.Word{Expr: v.code, Many: true}}
+	case index != nil && index.Lit() == "*":
+		return segment{Word: ps.Word{Expr: "(" + v.code + " -join ' ')"}, splits: true, fields: v.code}
+	case p.Index != nil:
+		return segment{Word: ps.Word{Expr: `"$(` + v.code + "[" + r.arithmetic(p.Index).Bare() + `])"`}, splits: true}
+	case v.array:
+		return segment{Word: ps.Word{Expr: `"$(` + v.code + `[0])"`}, splits: true}
+	case v.number && !v.text && !v.inherited:
+		return numberSegment(v.code)
+	}
+	s := segment{Word: ps.Word{Expr: v.code}, splits: v.spaced || !v.assigned && name != "HOME" && name != "PWD" && name != "USER"}
+	if v.spaced {
+		s.fields = "(-split " + v.code + ")"
+	}
+	if v.code != "$HOME" && (v.number || v.inherited || !v.assigned) { // it may be $null, or no string
+		s.Expr = `"` + v.code + `"`
+	}
+	return s
+}
+
+// special writes the parameters that bash itself sets.
+func (r *renderer) special(p *syntax.ParamExp) (segment, bool) {
+	switch name := p.Param.Value; name {
+	case "@":
+		return segment{Word: ps.Word{Expr: r.arguments(), Many: true}}, true
+	case "*":
+		return segment{Word: ps.Word{Expr: "(" + r.arguments() + " -join ' ')"}, splits: true, fields: "$argv"}, true
+	case "#":
+		return numberSegment(r.arguments() + ".Count"), true
+	case "$":
+		return numberSegment("$PID"), true
+	case "0", "BASH_SOURCE":
+		return segment{Word: ps.Word{Expr: `"$PSCommandPath"`}}, true
+	case "RANDOM":
+		return numberSegment("(Get-Random -Maximum 32768)"), true
+	case "?":
+		if r.status == "" {
+			r.refuse(p, "$? so far from the command that set it")
+		}
+		return numberSegment(r.status), true
+	case "!", "-", "_", "PIPESTATUS", "SECONDS", "LINENO", "OLDPWD", "IFS", "OSTYPE", "UID", "EUID", "PPID", "FUNCNAME", "HOSTNAME", "SHLVL", "OPTARG", "OPTIND":
+	default:
+		if !strings.HasPrefix(name, "BASH") {
+			return segment{}, false
+		}
+	}
+	r.refuse(p, "$%s", p.Param.Value)
+	return segment{}, true
+}
+
+func (r *renderer) operate(value ps.Code, p *syntax.ParamExp) ps.Code {
+	remove := func(before, star, after string, keep ps.Code) ps.Code {
+		pattern := ps.Concat(ps.Word{Text: before}, r.patternRegex(p.Exp.Word, star), ps.Word{Text: after})
+		return "(" + value + " -creplace " + pattern.Value() + keep + ")"
+	}
+	switch op := p.Exp.Op; {
+	case op == syntax.DefaultUnsetOrNull:
+		return r.either(value, value, r.text(p.Exp.Word).Value())
+	case op == syntax.AlternateUnsetOrNull:
+		return r.either(value, r.text(p.Exp.Word).Value(), "''")
+	case op == syntax.DefaultUnset && p.Index == nil && syntax.ValidName(p.Param.Value):
+		return r.either("($null -ne "+r.variable(p.Param.Value).code+")", value, r.text(p.Exp.Word).Value())
+	case op == syntax.RemSmallPrefix:
+		return remove("^", ".*?", "", "")
+	case op == syntax.RemLargePrefix:
+		return remove("^", ".*", "", "")
+	case op == syntax.RemSmallSuffix && p.Exp.Word != nil && strings.Contains(r.source.Slice(p.Exp.Word.Pos(), p.Exp.Word.End()), "*"):
+		return remove("^(.*)", ".*", "$", ", '$1'")
+	case op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix:
+		return remove("", ".*", "$", "")
+	case op == syntax.UpperAll && p.Exp.Word == nil:
+		return "(" + value + ".ToUpper())"
+	case op == syntax.LowerAll && p.Exp.Word == nil:
+		return "(" + value + ".ToLower())"
+	}
+	r.refuse(p, "the operator %s", p.Exp.Op)
+	return value
+}
+
+// either chooses between two operands.
+func (r *renderer) either(condition, yes, no ps.Code) ps.Code {
+	if r.options.Legacy {
+		return "$(if (" + condition.Bare() + ") { " + yes + " } else { " + no + " })"
+	}
+	return "(" + condition + " ? " + yes + " : " + no + ")"
+}
+
+func (r *renderer) replace(value ps.Code, replace *syntax.Replace) ps.Code {
+	pattern, with := r.patternRegex(replace.Orig, ".*"), r.text(replace.With)
+	if pattern == (ps.Word{}) {
+		return value
+	}
+	if strings.Contains(with.Text, "&") || strings.IndexAny(pattern.Text, "#%") == 0 {
+		r.refuse(replace.Orig, "this replacement")
+	}
+	if with.Literal() {
+		with.Text = strings.ReplaceAll(with.Text, "$", "$$")
+	} else {
+		with.Expr += ".Replace('$', '$$')"
+	}
+	if replace.All {
+		return "(" + value + " -creplace " + pattern.Value() + ", " + with.Value() + ")"
+	}
+	return "(([regex]" + pattern.Value() + ").Replace(" + value + ", " + with.Value() + ", 1))"
+}
+
+// slice takes characters by a range, which unlike Substring may pass the end.
+func (r *renderer) slice(value ps.Code, p *syntax.ParamExp) ps.Code {
+	offset, err := strconv.Atoi(string(r.arithmetic(p.Slice.Offset)))
+	length, badLength := strconv.Atoi(string(r.arithmetic(p.Slice.Length)))
+	switch {
+	case err != nil || offset < 0 || p.Slice.Length != nil && (badLength != nil || length <= 0):
+		r.refuse(p, "a slice whose bounds are not plain numbers")
+	case p.Slice.Length == nil:
+		return "(" + value + " -replace '(?s)^.{0," + ps.Int(offset) + "}')"
+	}
+	return "(-join " + value + "[" + ps.Int(offset) + ".." + ps.Int(offset+length-1) + "])"
+}

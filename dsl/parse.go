@@ -45,6 +45,7 @@ func Parse(sources []Source, problems *Problems) *Rules {
 func (p *parser) declaration(lines []line, rules *Rules) []line {
 	head := lines[0]
 	body, rest := p.body(lines)
+	end := lines[len(lines)-len(rest)-1].tokens[0].Pos
 	d := parseTokens(p, p.declarations, head.tokens)
 	switch {
 	case d == nil:
@@ -55,12 +56,12 @@ func (p *parser) declaration(lines []line, rules *Rules) []line {
 	case !head.opens:
 		p.problems.Add(head.tokens[0].Pos, `expected "{" at the end of this line`)
 	case d.Command != nil:
-		d.Command.Comment = head.comment
+		d.Command.Comment, d.Command.End = head.comment, end
 		d.Command.Lines, d.Command.broken = parseLines(p, p.commandLines, body)
 		rules.Commands = append(rules.Commands, d.Command)
 	default:
 		p.finishRule(d.Rule, head, body)
-		d.Rule.End = lines[len(lines)-len(rest)-1].tokens[0].Pos
+		d.Rule.End = end
 		rules.Rules = append(rules.Rules, d.Rule)
 	}
 	return rest

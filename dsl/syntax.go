@@ -47,6 +47,7 @@ type Command struct {
 	Names   []string `parser:"@(Name | String) ('|' @(Name | String))*"`
 	Comment string
 	Lines   []*CommandLine
+	End     Position
 	// Check fills the rest.
 	Holes  []*Hole
 	Traits map[string]bool

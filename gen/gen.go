@@ -54,7 +54,7 @@ func Generate(root string) (map[string][]byte, error) {
 	if len(problems) > 0 {
 		return nil, errors.New(problems.Report(append(sources, helpers...)))
 	}
-	files := map[string][]byte{}
+	files := map[string][]byte{"docs/rules.md": reference(compiled.rules)}
 	for name, file := range map[string]*jen.File{
 		"rules/helpers/index_gen.go":        index.table(),
 		"rules/tables_gen.go":               compiled.tables.file(compiled.rules),

@@ -79,12 +79,12 @@ func (w tableWriter) file(rules *dsl.Rules) *jen.File {
 	return f
 }
 
-func place(pos dsl.Position) jen.Code {
-	return jen.Id("Place").Values(jen.Lit(path.Base(pos.Filename)), jen.Lit(pos.Line))
+func place(pos, end dsl.Position) jen.Code {
+	return jen.Id("Place").Values(jen.Lit(path.Base(pos.Filename)), jen.Lit(pos.Line), jen.Lit(end.Line))
 }
 
 func (w tableWriter) command(c *dsl.Command) record {
-	r := record{}.texts("Names", c.Names).text("Summary", c.Comment).set("Source", place(c.Pos)).
+	r := record{}.texts("Names", c.Names).text("Summary", c.Comment).set("Source", place(c.Pos, c.End)).
 		flag("Builtin", c.Traits["builtin"]).flag("Program", c.Traits["program"]).flag("Native", c.Traits["native"]).
 		flag("ordered", c.Traits["ordered"]).flag("raw", c.Traits["raw"]).flag("signed", c.Traits["signed"]).
 		number("usage", c.Usage)
@@ -135,7 +135,7 @@ func spellingEntries(c *dsl.Command) []jen.Code {
 func (w tableWriter) rule(rule *dsl.Rule) jen.Code {
 	text := func(q *dsl.Quoted) string { return q.Text }
 	excluded := each(rule.Excluded(), func(h *dsl.Hole) int { return h.Index })
-	r := record{}.text("Name", rule.Name).text("Summary", rule.Comment).set("Source", place(rule.Pos)).
+	r := record{}.text("Name", rule.Name).text("Summary", rule.Comment).set("Source", place(rule.Pos, rule.End)).
 		texts("Match", each(rule.Match, text)).texts("Skip", each(rule.Skip, text)).
 		when(len(excluded) > 0, "excluded", jen.Index().Int().Values(literals(excluded)...))
 	r = w.guarded(r, rule.When)

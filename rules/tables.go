@@ -20,10 +20,10 @@ type Command struct {
 	spellings            []spelling
 }
 
-// Place is a line in the rule files.
+// Place is the lines of a declaration in the rule files.
 type Place struct {
-	File string
-	Line int
+	File      string
+	Line, End int
 }
 
 // Rule says what becomes of some uses of a command.

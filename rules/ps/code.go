@@ -2,11 +2,8 @@ package ps
 
 import "strings"
 
-// Pipe joins two parts of an idiom's pipeline. The second may be empty, or take the first in place of $input.
+// Pipe joins two parts of a pipeline, of which the second may be empty.
 func Pipe(from, to Code) Code {
-	if at := to.find("$input", false); at >= 0 {
-		return to[:at] + from + to[at+len("$input"):]
-	}
 	if to == "" {
 		return from
 	}
@@ -14,14 +11,12 @@ func Pipe(from, to Code) Code {
 }
 
 // Outside returns where text first stands outside strings and brackets in an idiom's code, or -1.
-func (c Code) Outside(text string) int { return c.find(text, true) }
-
-func (c Code) find(text string, outermost bool) int {
+func (c Code) Outside(text string) int {
 	if !strings.Contains(string(c), text) {
 		return -1
 	}
 	for i, depth := 0, 0; i < len(c); i++ {
-		if (depth == 0 || !outermost) && strings.HasPrefix(string(c[i:]), text) {
+		if depth == 0 && strings.HasPrefix(string(c[i:]), text) {
 			return i
 		}
 		switch c[i] {

@@ -64,7 +64,8 @@ func (s *Script) Statements(statements []*syntax.Stmt) (Result, error) {
 }
 
 // Command returns the idiom of one command whose words are already PowerShell, or rules.ErrNoIdiom
-// where no rule knows its name. Code that Filters may name $input: join it to its source with ps.Pipe.
+// where no rule knows its name.
+// Code that Filters is empty where the command passes its input on: join it to its source with ps.Pipe.
 func Command(name string, words []ps.Word, where rules.Context) (rules.Idiom, error) {
 	idiom, err := ruleIdiom(name, words, where)
 	if idiom.Prints != nil {

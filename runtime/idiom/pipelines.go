@@ -95,7 +95,7 @@ func (r *renderer) addStage(before *stage, statement *syntax.Stmt, withErrors bo
 // feed pipes one stage into another.
 func (r *renderer) feed(from, to stage, redirected bool, at syntax.Node) stage {
 	switch {
-	case !to.filters || !to.pipeline && to.code != "" && !strings.Contains(string(to.code), "$input"):
+	case !to.filters || !to.pipeline && to.code != "":
 		r.refuse(at, "input into this command")
 	case from.isTest():
 		r.refuse(at, "a pipe from a condition")

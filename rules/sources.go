@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+//go:embed *.rules
+var sources embed.FS
+
+// Sources returns the rule files that the tables were made from.
+func Sources() fs.FS { return sources }
+
+// Find returns the rule of that name and its command, or nil.
+func Find(name string) (*Command, *Rule) {
+	for _, command := range Commands() {
+		if i := slices.IndexFunc(command.Rules, func(r *Rule) bool { return r.Name == name }); i >= 0 {
+			return command, command.Rules[i]
+		}
+	}
+	return nil, nil
+}
+
+// Text returns the declaration that starts at the place, with the comment above it.
+func (p Place) Text() string {
+	text, _ := sources.ReadFile(p.File) // the generator took the name from these files
+	lines := strings.Split(string(text), "\n")
+	start := p.Line - 1
+	for start > 0 && strings.HasPrefix(lines[start-1], "#") {
+		start--
+	}
+	return strings.Join(lines[start:p.End], "\n")
+}
+
+// Kinds says what the rule gives: exact, idiom, lint and verdict.
+func (r *Rule) Kinds() []string {
+	var kinds []string
+	for i, has := range []bool{r.HasExact(), len(r.idioms) > 0, len(r.lints) > 0, r.HasVerdict()} {
+		if has {
+			kinds = append(kinds, []string{"exact", "idiom", "lint", "verdict"}[i])
+		}
+	}
+	return kinds
+}

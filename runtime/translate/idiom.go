@@ -1,0 +1,62 @@
+package translate
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/runtime/bash"
+	"pips/runtime/dialect"
+	"pips/runtime/idiom"
+)
+
+// Phrase is a command line as a person would type it in PowerShell.
+type Phrase struct {
+	idiom.Result
+	// Dialect is the language in which the text was read.
+	Dialect dialect.Dialect
+}
+
+// Idiom returns the text as a PowerShell expert would type it. PowerShell stays as it is.
+// The error, a *bash.Error, says why there is no faithful rendering.
+func Idiom(text string, language dialect.Dialect, o idiom.Options) (Phrase, error) {
+	source, syntaxError := bash.Parse(text)
+	if language == dialect.Auto {
+		var file *syntax.File
+		if syntaxError == nil {
+			file = source.File
+		}
+		var err error
+		if language, err = dialect.Decide(text, file); err != nil {
+			return Phrase{}, err
+		}
+	}
+	switch {
+	case language == dialect.PowerShell:
+		return Phrase{idiom.Result{Code: text}, language}, nil
+	case syntaxError != nil:
+		return Phrase{}, syntaxError
+	}
+	result, err := idiom.Render(source, o)
+	return Phrase{result, language}, err
+}
+
+// Tip returns advice on bash that is about to run untranslated in PowerShell of that major version, or "" where it needs none.
+func Tip(text string, major int) string {
+	phrase, err := Idiom(text, dialect.Auto, idiom.Options{Legacy: major < 7})
+	if err != nil {
+		return "this is bash, which pips run --mode auto translates"
+	}
+	unquoted := strings.NewReplacer(`"`, "", "'", "", " ", "", "\n", "", "\r", "", ";", "")
+	if unquoted.Replace(phrase.Code) == unquoted.Replace(text) {
+		return ""
+	}
+	tip := "in PowerShell, write: " + phrase.Code
+	if strings.Contains(phrase.Code, "\n") {
+		tip = "in PowerShell, write:\n" + phrase.Code
+	}
+	for _, caveat := range phrase.Caveats {
+		tip += "\n  caveat: " + caveat
+	}
+	return tip
+}

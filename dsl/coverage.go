@@ -89,6 +89,11 @@ func (c *checker) reach(m *model, f form, earlier []form) {
 func (f form) usedHoles() []*Hole {
 	var used []*Hole
 	note := Visitor{Name: func(name *Name) { used = append(used, name.Hole) }}
+	note.Call = func(call *Call, _ bool) {
+		if slices.ContainsFunc(call.Calls(), func(c *Call) bool { return !c.Checked && len(c.Arguments) == 0 }) {
+			used = append(used, f.rule.Command.Holes...)
+		}
+	}
 	note.Guard(f.rule.When)
 	note.Clause(f.clause)
 	for _, name := range f.rule.Ignores {

@@ -3,7 +3,6 @@ package dsl
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -12,32 +11,6 @@ import (
 
 // Position is a place in a source file.
 type Position = lexer.Position
-
-// Source is the text of a file, with the name that messages give it.
-type Source struct {
-	Name, Text string
-}
-
-// ReadSources reads the files that match a pattern, in the order of their names.
-func ReadSources(files fs.FS, pattern string) ([]Source, error) {
-	names, err := fs.Glob(files, pattern)
-	sources := make([]Source, len(names))
-	for i, name := range names {
-		text, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
-		}
-		sources[i] = Source{name, string(text)}
-	}
-	return sources, err
-}
-
-// At returns the position of a byte offset.
-func (s Source) At(offset int) Position {
-	pos := Position{Filename: s.Name, Line: 1, Column: 1}
-	pos.Advance(s.Text[:offset])
-	return pos
-}
 
 // Problem is one mistake in a rule or a helper.
 type Problem struct {

@@ -222,6 +222,8 @@ type Call struct {
 	Pos       Position
 	Function  string      `parser:"@Function '('"`
 	Arguments []*Argument `parser:"(@@ (',' @@)*)? ')'"`
+	// Checked says that the Go function was found. Until then, a call with no arguments may take any holes.
+	Checked bool
 }
 
 // Argument is passed to a Go function.

@@ -69,10 +69,15 @@ func Generate(root string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// Check adds to problems every mistake in the rules, and in their use of the Go functions of the module at root.
-func Check(root string, sources []dsl.Source, problems *dsl.Problems) error {
-	_, err := compile(root, sources, problems)
-	return err
+// Check reports every problem in some rule files, taken together with those of the module at root.
+func Check(root string, names []string) (string, error) {
+	sources, err := dsl.Overlay(os.DirFS(root), "rules/*.rules", names)
+	if err != nil {
+		return "", err
+	}
+	var problems dsl.Problems
+	_, err = compile(root, sources, &problems)
+	return problems.Report(sources), err
 }
 
 type compilation struct {

@@ -72,7 +72,7 @@ func (l library) signature(function string) (*types.Signature, error) {
 func (l library) fillStructCalls(rules *dsl.Rules) {
 	eachCall(rules, func(rule *dsl.Rule, call *dsl.Call) {
 		signature, err := l.signature(call.Function)
-		if err != nil || len(call.Arguments) > 0 || structParameter(signature) == nil {
+		if call.Checked = err == nil; err != nil || len(call.Arguments) > 0 || structParameter(signature) == nil {
 			return
 		}
 		for field := range structParameter(signature).Fields() {

@@ -85,6 +85,20 @@ func (c *translateCommand) translate(text string) (translation, error) {
 	if err != nil {
 		return translation{}, err
 	}
+	if c.Exact {
+		return exactTranslation(text, language)
+	}
 	phrase, err := translate.Idiom(text, language, idiom.Options{Legacy: c.Target == "5.1"})
 	return translation{phrase.Code, phrase.Dialect.String(), phrase.Caveats, phrase.Rules}, err
+}
+
+func exactTranslation(text string, language dialect.Dialect) (translation, error) {
+	program, err := translate.Exact(text, translate.Options{Dialect: language})
+	if err != nil {
+		return translation{}, err
+	}
+	if language = dialect.Bash; program.PowerShell {
+		language = dialect.PowerShell
+	}
+	return translation{PowerShell: program.Script, Dialect: language.String(), Rules: program.Names}, nil
 }

@@ -13,9 +13,20 @@ import (
 
 func main() {
 	root := flag.String("root", ".", "the folder that holds go.mod")
+	check := flag.Bool("check", false, "only report the problems in the rule files that follow")
 	flag.Parse()
-	if err := gen.Write(*root); err != nil {
+	var report string
+	var err error
+	if *check {
+		report, err = gen.Check(*root, flag.Args())
+	} else {
+		err = gen.Write(*root)
+	}
+	fmt.Print(report)
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
+	}
+	if err != nil || report != "" {
 		os.Exit(1)
 	}
 }

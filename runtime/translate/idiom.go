@@ -3,9 +3,6 @@ package translate
 import (
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
-	"pips/runtime/bash"
 	"pips/runtime/dialect"
 	"pips/runtime/idiom"
 )
@@ -20,25 +17,15 @@ type Phrase struct {
 // Idiom returns the text as a PowerShell expert would type it. PowerShell stays as it is.
 // The error, a *bash.Error, says why there is no faithful rendering.
 func Idiom(text string, language dialect.Dialect, o idiom.Options) (Phrase, error) {
-	source, syntaxError := bash.Parse(text)
-	if language == dialect.Auto {
-		var file *syntax.File
-		if syntaxError == nil {
-			file = source.File
-		}
-		var err error
-		if language, err = dialect.Decide(text, file); err != nil {
-			return Phrase{}, err
-		}
-	}
+	source, err := read(text, language)
 	switch {
-	case language == dialect.PowerShell:
-		return Phrase{idiom.Result{Code: text}, language}, nil
-	case syntaxError != nil:
-		return Phrase{}, syntaxError
+	case err != nil:
+		return Phrase{}, err
+	case source == nil:
+		return Phrase{idiom.Result{Code: text}, dialect.PowerShell}, nil
 	}
 	result, err := idiom.Render(source, o)
-	return Phrase{result, language}, err
+	return Phrase{result, dialect.Bash}, err
 }
 
 // Tip returns advice on bash that is about to run untranslated in PowerShell of that major version, or "" where it needs none.

@@ -353,7 +353,7 @@ func Commands() []*Command {
 var commandDate = Command{
 	Names:   []string{"date"},
 	Summary: "date prints a time.",
-	Source:  Place{"date.rules", 2},
+	Source:  Place{"date.rules", 2, 11},
 	usage:   1,
 	holes: []hole{
 		{name: "utc"},
@@ -386,14 +386,14 @@ var commandDate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "date-two-sources",
-			Source: Place{"date.rules", 16},
+			Source: Place{"date.rules", 16, 20},
 			Match:  []string{"date -d today -r a.txt"},
 			when:   &guard{op: opAny, parts: []guard{{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 3}}}, {op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 2}}}, {op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 2}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "the options to specify dates for printing are mutually exclusive"},
 		},
 		{
 			Name:   "date",
-			Source: Place{"date.rules", 22},
+			Source: Place{"date.rules", 22, 25},
 			Match:  []string{"date", "date -u -d @86400 +%F", "date -Iseconds -r a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Date "},
@@ -411,7 +411,7 @@ var commandDate = Command{
 var commandRm = Command{
 	Names:   []string{"rm"},
 	Summary: "rm removes files. It follows no link, and never removes a root.",
-	Source:  Place{"files-change.rules", 2},
+	Source:  Place{"files-change.rules", 2, 9},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -438,7 +438,7 @@ var commandRm = Command{
 	Rules: []*Rule{
 		{
 			Name:   "rm-nothing",
-			Source: Place{"files-change.rules", 11},
+			Source: Place{"files-change.rules", 11, 16},
 			Match:  []string{"rm", "rm -r"},
 			Skip:   []string{"rm -f"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 4}}}, {op: opUnequal, value: "force"}}},
@@ -446,7 +446,7 @@ var commandRm = Command{
 		},
 		{
 			Name:   "rm",
-			Source: Place{"files-change.rules", 18},
+			Source: Place{"files-change.rules", 18, 21},
 			Match:  []string{"rm a.txt", "rm -rf build dist", "rm -iv a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Files "},
@@ -465,7 +465,7 @@ var commandRm = Command{
 var commandRmdir = Command{
 	Names:   []string{"rmdir"},
 	Summary: "rmdir removes empty folders.",
-	Source:  Place{"files-change.rules", 24},
+	Source:  Place{"files-change.rules", 24, 29},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -483,7 +483,7 @@ var commandRmdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "rmdir",
-			Source: Place{"files-change.rules", 31},
+			Source: Place{"files-change.rules", 31, 34},
 			Match:  []string{"rmdir a", "rmdir -p a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Folders "},
@@ -500,7 +500,7 @@ var commandRmdir = Command{
 var commandUnlink = Command{
 	Names:   []string{"unlink"},
 	Summary: "unlink removes one name.",
-	Source:  Place{"files-change.rules", 37},
+	Source:  Place{"files-change.rules", 37, 39},
 	usage:   1,
 	holes: []hole{
 		{name: "file", kind: pathHole, operand: true, required: true},
@@ -508,7 +508,7 @@ var commandUnlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unlink",
-			Source: Place{"files-change.rules", 41},
+			Source: Place{"files-change.rules", 41, 45},
 			Match:  []string{"unlink a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Name "},
@@ -528,7 +528,7 @@ var commandUnlink = Command{
 var commandMkdir = Command{
 	Names:   []string{"mkdir"},
 	Summary: "mkdir makes folders.",
-	Source:  Place{"files-change.rules", 48},
+	Source:  Place{"files-change.rules", 48, 53},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -547,7 +547,7 @@ var commandMkdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mkdir",
-			Source: Place{"files-change.rules", 55},
+			Source: Place{"files-change.rules", 55, 58},
 			Match:  []string{"mkdir a", "mkdir -p -m 700 a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Folders "},
@@ -567,7 +567,7 @@ var commandMkdir = Command{
 var commandCp = Command{
 	Names:   []string{"cp"},
 	Summary: "cp copies files and folders.",
-	Source:  Place{"files-change.rules", 61},
+	Source:  Place{"files-change.rules", 61, 80},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -632,14 +632,14 @@ var commandCp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cp-two-targets",
-			Source: Place{"files-change.rules", 82},
+			Source: Place{"files-change.rules", 82, 85},
 			Match:  []string{"cp -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 13}, {op: opGiven, index: 14}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "cp",
-			Source: Place{"files-change.rules", 87},
+			Source: Place{"files-change.rules", 87, 90},
 			Match:  []string{"cp a.txt b.txt", "cp -r src out", "cp -a -t dir a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Files "},
@@ -669,7 +669,7 @@ var commandCp = Command{
 var commandMv = Command{
 	Names:   []string{"mv"},
 	Summary: "mv renames files and folders, by case too. It follows no link.",
-	Source:  Place{"files-change.rules", 93},
+	Source:  Place{"files-change.rules", 93, 102},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -704,14 +704,14 @@ var commandMv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mv-two-targets",
-			Source: Place{"files-change.rules", 104},
+			Source: Place{"files-change.rules", 104, 107},
 			Match:  []string{"mv -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 5}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "mv",
-			Source: Place{"files-change.rules", 109},
+			Source: Place{"files-change.rules", 109, 112},
 			Match:  []string{"mv a.txt b.txt", "mv -n -t dir a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Files "},
@@ -732,7 +732,7 @@ var commandMv = Command{
 var commandLn = Command{
 	Names:   []string{"ln"},
 	Summary: "ln makes hard and symbolic links.",
-	Source:  Place{"files-change.rules", 115},
+	Source:  Place{"files-change.rules", 115, 128},
 	usage:   1,
 	holes: []hole{
 		{name: "symbolic"},
@@ -779,14 +779,14 @@ var commandLn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ln-relative-hard",
-			Source: Place{"files-change.rules", 130},
+			Source: Place{"files-change.rules", 130, 133},
 			Match:  []string{"ln -r a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot do --relative without --symbolic"},
 		},
 		{
 			Name:   "ln",
-			Source: Place{"files-change.rules", 135},
+			Source: Place{"files-change.rules", 135, 138},
 			Match:  []string{"ln -s a.txt link", "ln -sfn dir link", "ln a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Links "},
@@ -810,7 +810,7 @@ var commandLn = Command{
 var commandTouch = Command{
 	Names:   []string{"touch"},
 	Summary: "touch sets times, and makes files that are missing. It never empties one.",
-	Source:  Place{"files-change.rules", 141},
+	Source:  Place{"files-change.rules", 141, 150},
 	usage:   1,
 	holes: []hole{
 		{name: "which", kind: textHole, list: true},
@@ -839,14 +839,14 @@ var commandTouch = Command{
 	Rules: []*Rule{
 		{
 			Name:   "touch-two-sources",
-			Source: Place{"files-change.rules", 152},
+			Source: Place{"files-change.rules", 152, 155},
 			Match:  []string{"touch -t 202401010000 -d today a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 5}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot specify times from more than one source"},
 		},
 		{
 			Name:   "touch",
-			Source: Place{"files-change.rules", 157},
+			Source: Place{"files-change.rules", 157, 160},
 			Match:  []string{"touch a.txt", "touch -d yesterday a.txt", "touch -t 202401021530 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileTimes "},
@@ -869,7 +869,7 @@ var commandTouch = Command{
 var commandTruncate = Command{
 	Names:   []string{"truncate"},
 	Summary: "truncate sets the size of files.",
-	Source:  Place{"files-change.rules", 163},
+	Source:  Place{"files-change.rules", 163, 168},
 	usage:   1,
 	holes: []hole{
 		{name: "size", kind: textHole},
@@ -888,14 +888,14 @@ var commandTruncate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "truncate-no-size",
-			Source: Place{"files-change.rules", 170},
+			Source: Place{"files-change.rules", 170, 173},
 			Match:  []string{"truncate a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "you must specify either ‘--size’ or ‘--reference’"},
 		},
 		{
 			Name:   "truncate",
-			Source: Place{"files-change.rules", 175},
+			Source: Place{"files-change.rules", 175, 178},
 			Match:  []string{"truncate -s 0 a.log", "truncate -s +1K a.bin"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileSizes "},
@@ -915,7 +915,7 @@ var commandTruncate = Command{
 var commandChmod = Command{
 	Names:   []string{"chmod"},
 	Summary: "chmod sets permissions. On Windows only the right to write a file has an effect.",
-	Source:  Place{"files-change.rules", 181},
+	Source:  Place{"files-change.rules", 181, 190},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -948,7 +948,7 @@ var commandChmod = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chmod-reference",
-			Source: Place{"files-change.rules", 192},
+			Source: Place{"files-change.rules", 192, 195},
 			Match:  []string{"chmod --reference=a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
 			exact: &exactForm{template: []piece{
@@ -965,7 +965,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-minus",
-			Source: Place{"files-change.rules", 197},
+			Source: Place{"files-change.rules", 197, 200},
 			Match:  []string{"chmod -x run.sh", "chmod -R -w docs"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
 			exact: &exactForm{template: []piece{
@@ -983,14 +983,14 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-nothing",
-			Source: Place{"files-change.rules", 202},
+			Source: Place{"files-change.rules", 202, 205},
 			Match:  []string{"chmod 644"},
 			when:   &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 6}}}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chmod",
-			Source: Place{"files-change.rules", 207},
+			Source: Place{"files-change.rules", 207, 210},
 			Match:  []string{"chmod +x run.sh", "chmod -R u=rwX,go= private"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileModes "},
@@ -1009,7 +1009,7 @@ var commandChmod = Command{
 var commandChown = Command{
 	Names:   []string{"chown", "chgrp"},
 	Summary: "chown and chgrp set owners. On Windows they check their arguments and change nothing.",
-	Source:  Place{"files-change.rules", 213},
+	Source:  Place{"files-change.rules", 213, 222},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1040,7 +1040,7 @@ var commandChown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chown-reference",
-			Source: Place{"files-change.rules", 224},
+			Source: Place{"files-change.rules", 224, 227},
 			Match:  []string{"chown --reference=a.txt b.txt"},
 			when:   &guard{op: opGiven, index: 4},
 			exact: &exactForm{template: []piece{
@@ -1061,14 +1061,14 @@ var commandChown = Command{
 		},
 		{
 			Name:   "chown-nothing",
-			Source: Place{"files-change.rules", 229},
+			Source: Place{"files-change.rules", 229, 232},
 			Match:  []string{"chown root"},
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chown",
-			Source: Place{"files-change.rules", 234},
+			Source: Place{"files-change.rules", 234, 237},
 			Match:  []string{"chown -R me:staff dir", "chgrp staff a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileOwners "},
@@ -1091,7 +1091,7 @@ var commandChown = Command{
 var commandLs = Command{
 	Names:   []string{"ls", "ll", "la"},
 	Summary: "ls lists folders. ll is ls -l, and la is ls -A.",
-	Source:  Place{"files-list.rules", 5},
+	Source:  Place{"files-list.rules", 5, 36},
 	usage:   2,
 	holes: []hole{
 		{name: "show", kind: textHole},
@@ -1197,7 +1197,7 @@ var commandLs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ls",
-			Source: Place{"files-list.rules", 38},
+			Source: Place{"files-list.rules", 38, 41},
 			Match:  []string{"ls", "ls -la src", "ls -1tr", "ll", "la"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Listing "},
@@ -1227,7 +1227,7 @@ var commandLs = Command{
 var commandStat = Command{
 	Names:   []string{"stat"},
 	Summary: "stat prints what the file system knows about files.",
-	Source:  Place{"files-list.rules", 44},
+	Source:  Place{"files-list.rules", 44, 51},
 	usage:   1,
 	holes: []hole{
 		{name: "format", kind: textHole},
@@ -1251,14 +1251,14 @@ var commandStat = Command{
 	Rules: []*Rule{
 		{
 			Name:   "stat-file-system",
-			Source: Place{"files-list.rules", 53},
+			Source: Place{"files-list.rules", 53, 56},
 			Match:  []string{"stat -f ."},
 			when:   &guard{op: opGiven, index: 4},
 			exact:  &exactForm{message: "stat -f describes a file system, and is not supported; for a format, use -c"},
 		},
 		{
 			Name:   "stat",
-			Source: Place{"files-list.rules", 58},
+			Source: Place{"files-list.rules", 58, 61},
 			Match:  []string{"stat a.txt", "stat -c '%s %n' a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Statuses "},
@@ -1275,7 +1275,7 @@ var commandStat = Command{
 var commandDu = Command{
 	Names:   []string{"du"},
 	Summary: "du adds up the space that files take.",
-	Source:  Place{"files-list.rules", 64},
+	Source:  Place{"files-list.rules", 64, 81},
 	usage:   1,
 	holes: []hole{
 		{name: "depth", kind: intHole},
@@ -1336,14 +1336,14 @@ var commandDu = Command{
 	Rules: []*Rule{
 		{
 			Name:   "du-summary-of-all",
-			Source: Place{"files-list.rules", 83},
+			Source: Place{"files-list.rules", 83, 86},
 			Match:  []string{"du -as"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opEqual, value: "0"}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot both summarize and show all entries"},
 		},
 		{
 			Name:   "du",
-			Source: Place{"files-list.rules", 88},
+			Source: Place{"files-list.rules", 88, 91},
 			Match:  []string{"du -sh .", "du -ab --max-depth=1 src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Usage "},
@@ -1383,7 +1383,7 @@ var commandDu = Command{
 var commandDf = Command{
 	Names:   []string{"df"},
 	Summary: "df shows the free space of file systems.",
-	Source:  Place{"files-list.rules", 94},
+	Source:  Place{"files-list.rules", 94, 105},
 	usage:   1,
 	holes: []hole{
 		{name: "unit", kind: textHole},
@@ -1424,7 +1424,7 @@ var commandDf = Command{
 	Rules: []*Rule{
 		{
 			Name:   "df",
-			Source: Place{"files-list.rules", 107},
+			Source: Place{"files-list.rules", 107, 110},
 			Match:  []string{"df -h", "df -Pk ."},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FreeSpace "},
@@ -1446,7 +1446,7 @@ var commandDf = Command{
 var commandTree = Command{
 	Names:   []string{"tree"},
 	Summary: "tree draws a folder and all that it holds.",
-	Source:  Place{"files-list.rules", 113},
+	Source:  Place{"files-list.rules", 113, 133},
 	usage:   1,
 	holes: []hole{
 		{name: "all"},
@@ -1499,7 +1499,7 @@ var commandTree = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tree-no-depth",
-			Source: Place{"files-list.rules", 135},
+			Source: Place{"files-list.rules", 135, 139},
 			Match:  []string{"tree -L 0"},
 			Skip:   []string{"tree"},
 			when:   &guard{op: opLess, index: 2, value: "1"},
@@ -1507,7 +1507,7 @@ var commandTree = Command{
 		},
 		{
 			Name:   "tree",
-			Source: Place{"files-list.rules", 141},
+			Source: Place{"files-list.rules", 141, 144},
 			Match:  []string{"tree", "tree -L 2 -I 'node_modules|dist' src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Tree "},
@@ -1543,7 +1543,7 @@ var commandTree = Command{
 var commandFile = Command{
 	Names:   []string{"file"},
 	Summary: "file says what files hold: text and its encoding, common languages, and a few binary formats.",
-	Source:  Place{"files-list.rules", 147},
+	Source:  Place{"files-list.rules", 147, 154},
 	usage:   1,
 	holes: []hole{
 		{name: "brief"},
@@ -1572,7 +1572,7 @@ var commandFile = Command{
 	Rules: []*Rule{
 		{
 			Name:   "file",
-			Source: Place{"files-list.rules", 156},
+			Source: Place{"files-list.rules", 156, 159},
 			Match:  []string{"file a.txt", "file -b --mime-type a.png"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FileKinds "},
@@ -1591,7 +1591,7 @@ var commandFile = Command{
 var commandBasename = Command{
 	Names:   []string{"basename"},
 	Summary: "basename prints the last part of a name.",
-	Source:  Place{"files-names.rules", 2},
+	Source:  Place{"files-names.rules", 2, 9},
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -1612,7 +1612,7 @@ var commandBasename = Command{
 	Rules: []*Rule{
 		{
 			Name:   "basename-many",
-			Source: Place{"files-names.rules", 11},
+			Source: Place{"files-names.rules", 11, 14},
 			Match:  []string{"basename -a a/b c/d", "basename -s .ts a.ts b.ts"},
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
 			exact: &exactForm{template: []piece{
@@ -1627,14 +1627,14 @@ var commandBasename = Command{
 		},
 		{
 			Name:   "basename-extra",
-			Source: Place{"files-names.rules", 16},
+			Source: Place{"files-names.rules", 16, 19},
 			Match:  []string{"basename a b c"},
 			when:   &guard{op: opMany, index: 4},
 			exact:  &exactForm{fails: true, status: 1, message: "extra operand"},
 		},
 		{
 			Name:   "basename",
-			Source: Place{"files-names.rules", 21},
+			Source: Place{"files-names.rules", 21, 24},
 			Match:  []string{"basename src/a.ts", "basename src/a.ts .ts"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-LastParts @("},
@@ -1655,7 +1655,7 @@ var commandBasename = Command{
 var commandDirname = Command{
 	Names:   []string{"dirname"},
 	Summary: "dirname prints all but the last part of a name.",
-	Source:  Place{"files-names.rules", 27},
+	Source:  Place{"files-names.rules", 27, 30},
 	usage:   1,
 	holes: []hole{
 		{name: "zero"},
@@ -1668,7 +1668,7 @@ var commandDirname = Command{
 	Rules: []*Rule{
 		{
 			Name:   "dirname",
-			Source: Place{"files-names.rules", 32},
+			Source: Place{"files-names.rules", 32, 35},
 			Match:  []string{"dirname src/a.ts"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FolderParts "},
@@ -1683,7 +1683,7 @@ var commandDirname = Command{
 var commandRealpath = Command{
 	Names:   []string{"realpath"},
 	Summary: "realpath prints absolute names with no links in them.",
-	Source:  Place{"files-names.rules", 38},
+	Source:  Place{"files-names.rules", 38, 46},
 	usage:   1,
 	holes: []hole{
 		{name: "lack", kind: textHole, hasDefault: true, standard: "last"},
@@ -1714,7 +1714,7 @@ var commandRealpath = Command{
 	Rules: []*Rule{
 		{
 			Name:   "realpath",
-			Source: Place{"files-names.rules", 48},
+			Source: Place{"files-names.rules", 48, 51},
 			Match:  []string{"realpath a.txt", "realpath --relative-to=src a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-RealPaths "},
@@ -1734,7 +1734,7 @@ var commandRealpath = Command{
 var commandReadlink = Command{
 	Names:   []string{"readlink"},
 	Summary: "readlink prints what a link holds, or a name with no links in it.",
-	Source:  Place{"files-names.rules", 54},
+	Source:  Place{"files-names.rules", 54, 60},
 	usage:   1,
 	holes: []hole{
 		{name: "lack", kind: textHole},
@@ -1764,7 +1764,7 @@ var commandReadlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "readlink",
-			Source: Place{"files-names.rules", 62},
+			Source: Place{"files-names.rules", 62, 65},
 			Match:  []string{"readlink link", "readlink -f a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-LinkTargets "},
@@ -1782,7 +1782,7 @@ var commandReadlink = Command{
 var commandMktemp = Command{
 	Names:   []string{"mktemp"},
 	Summary: "mktemp makes a file or folder with a new name.",
-	Source:  Place{"files-names.rules", 68},
+	Source:  Place{"files-names.rules", 68, 76},
 	usage:   1,
 	holes: []hole{
 		{name: "directory"},
@@ -1808,7 +1808,7 @@ var commandMktemp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mktemp",
-			Source: Place{"files-names.rules", 78},
+			Source: Place{"files-names.rules", 78, 81},
 			Match:  []string{"mktemp", "mktemp -d", "mktemp -t build.XXXXXX"},
 			exact: &exactForm{template: []piece{
 				{text: "New-TemporaryName "},
@@ -1826,7 +1826,7 @@ var commandMktemp = Command{
 var commandFind = Command{
 	Names:   []string{"find"},
 	Summary: "find searches folders. Its expression is compiled to a loop over each folder's entries.",
-	Source:  Place{"find.rules", 2},
+	Source:  Place{"find.rules", 2, 6},
 	raw:     true,
 	usage:   1,
 	embeds:  []string{"-exec", "-execdir", "-ok", "-okdir"},
@@ -1836,7 +1836,7 @@ var commandFind = Command{
 	Rules: []*Rule{
 		{
 			Name:   "find",
-			Source: Place{"find.rules", 8},
+			Source: Place{"find.rules", 8, 11},
 			Match:  []string{"find . -name '*.ts'", "find src -type f -exec wc -l {} +"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 22},
@@ -1848,7 +1848,7 @@ var commandFind = Command{
 var commandXargs = Command{
 	Names:   []string{"xargs"},
 	Summary: "xargs runs a command on the items of its input.",
-	Source:  Place{"find.rules", 14},
+	Source:  Place{"find.rules", 14, 26},
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -1894,7 +1894,7 @@ var commandXargs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "xargs",
-			Source: Place{"find.rules", 28},
+			Source: Place{"find.rules", 28, 31},
 			Match:  []string{"xargs", "xargs -0 rm -f", "xargs -I{} cp {} backup/"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Batches "},
@@ -1916,7 +1916,7 @@ var commandXargs = Command{
 var commandPrintf = Command{
 	Names:   []string{"printf"},
 	Summary: "printf formats its arguments, reusing the format until none is left.",
-	Source:  Place{"printf.rules", 2},
+	Source:  Place{"printf.rules", 2, 9},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -1931,11 +1931,23 @@ var commandPrintf = Command{
 	Rules: []*Rule{
 		{
 			Name:   "printf",
-			Source: Place{"printf.rules", 13},
+			Source: Place{"printf.rules", 13, 16},
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 24},
+				{kind: callPiece, index: 30},
 			}},
+		},
+		{
+			Name:   "printf-idiom",
+			Source: Place{"idioms-shell.rules", 26, 30},
+			Match:  []string{"printf '%s\\n' a b"},
+			Skip:   []string{"printf -v out %s a"},
+			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 26},
+				}},
+			},
 		},
 	},
 }
@@ -1943,7 +1955,7 @@ var commandPrintf = Command{
 var commandGrep = Command{
 	Names:   []string{"grep", "egrep", "fgrep"},
 	Summary: "grep prints the lines that match a pattern.",
-	Source:  Place{"search.rules", 7},
+	Source:  Place{"search.rules", 7, 46},
 	usage:   2,
 	holes: []hole{
 		{name: "patterns", kind: textHole, list: true},
@@ -2068,18 +2080,18 @@ var commandGrep = Command{
 	Rules: []*Rule{
 		{
 			Name:   "grep",
-			Source: Place{"search.rules", 48},
+			Source: Place{"search.rules", 48, 53},
 			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Search-Files "},
-				{kind: callPiece, index: 25},
+				{kind: callPiece, index: 31},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 26},
+					{kind: callPiece, index: 32},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 27},
+					{kind: callPiece, index: 33},
 				}},
 			},
 		},
@@ -2089,7 +2101,7 @@ var commandGrep = Command{
 var commandSed = Command{
 	Names:   []string{"sed"},
 	Summary: "sed edits lines by a script.",
-	Source:  Place{"search.rules", 56},
+	Source:  Place{"search.rules", 56, 70},
 	usage:   1,
 	holes: []hole{
 		{name: "scripts", kind: textHole, list: true},
@@ -2135,18 +2147,18 @@ var commandSed = Command{
 	Rules: []*Rule{
 		{
 			Name:   "sed",
-			Source: Place{"search.rules", 72},
+			Source: Place{"search.rules", 72, 77},
 			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Stream "},
-				{kind: callPiece, index: 28},
+				{kind: callPiece, index: 34},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 29},
+					{kind: callPiece, index: 35},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 30},
+					{kind: callPiece, index: 36},
 				}},
 			},
 		},
@@ -2156,7 +2168,7 @@ var commandSed = Command{
 var commandExpr = Command{
 	Names:   []string{"expr"},
 	Summary: "expr prints the value of an expression.",
-	Source:  Place{"search.rules", 80},
+	Source:  Place{"search.rules", 80, 83},
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -2165,7 +2177,7 @@ var commandExpr = Command{
 	Rules: []*Rule{
 		{
 			Name:   "expr",
-			Source: Place{"search.rules", 85},
+			Source: Place{"search.rules", 85, 88},
 			Match:  []string{"expr 3 + 4", "expr length abc"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Expr "},
@@ -2178,7 +2190,7 @@ var commandExpr = Command{
 var commandEval = Command{
 	Names:   []string{"eval"},
 	Summary: "eval runs its arguments as bash.",
-	Source:  Place{"shell-commands.rules", 2},
+	Source:  Place{"shell-commands.rules", 2, 6},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -2188,10 +2200,10 @@ var commandEval = Command{
 	Rules: []*Rule{
 		{
 			Name:   "eval",
-			Source: Place{"shell-commands.rules", 8},
+			Source: Place{"shell-commands.rules", 8, 11},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 31},
+				{kind: callPiece, index: 37},
 			}},
 		},
 	},
@@ -2200,7 +2212,7 @@ var commandEval = Command{
 var commandSource = Command{
 	Names:   []string{"source", "."},
 	Summary: "source runs a file in this shell.",
-	Source:  Place{"shell-commands.rules", 14},
+	Source:  Place{"shell-commands.rules", 14, 20},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -2211,7 +2223,7 @@ var commandSource = Command{
 	Rules: []*Rule{
 		{
 			Name:   "source",
-			Source: Place{"shell-commands.rules", 22},
+			Source: Place{"shell-commands.rules", 22, 25},
 			Match:  []string{"source lib.sh", ". ./.env a"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Source "},
@@ -2220,13 +2232,26 @@ var commandSource = Command{
 				{kind: holePiece, index: 1},
 			}},
 		},
+		{
+			Name:    "source-activate",
+			Summary: "A virtual environment has its own script for PowerShell.",
+			Source:  Place{"idioms-shell.rules", 79, 82},
+			Match:   []string{"source .venv/bin/activate"},
+			when:    &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: ". "},
+					{kind: callPiece, index: 29},
+				}},
+			},
+		},
 	},
 }
 
 var commandBash = Command{
 	Names:   []string{"bash", "sh"},
 	Summary: "bash and sh run text or a file in a new shell.",
-	Source:  Place{"shell-commands.rules", 28},
+	Source:  Place{"shell-commands.rules", 28, 31},
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -2235,10 +2260,10 @@ var commandBash = Command{
 	Rules: []*Rule{
 		{
 			Name:   "bash",
-			Source: Place{"shell-commands.rules", 33},
+			Source: Place{"shell-commands.rules", 33, 36},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 32},
+				{kind: callPiece, index: 38},
 			}},
 		},
 	},
@@ -2247,7 +2272,7 @@ var commandBash = Command{
 var commandExec = Command{
 	Names:   []string{"exec"},
 	Summary: "exec replaces the shell with a command or, with none, keeps its redirections.",
-	Source:  Place{"shell-commands.rules", 39},
+	Source:  Place{"shell-commands.rules", 39, 45},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2263,7 +2288,7 @@ var commandExec = Command{
 	Rules: []*Rule{
 		{
 			Name:   "exec",
-			Source: Place{"shell-commands.rules", 47},
+			Source: Place{"shell-commands.rules", 47, 51},
 			Match:  []string{"exec node app.js"},
 			Skip:   []string{"exec"},
 			when:   &guard{op: opGiven, index: 2},
@@ -2277,7 +2302,7 @@ var commandExec = Command{
 		},
 		{
 			Name:   "exec-redirections",
-			Source: Place{"shell-commands.rules", 53},
+			Source: Place{"shell-commands.rules", 53, 57},
 			Match:  []string{"exec"},
 			exact: &exactForm{template: []piece{
 				{text: "Save-Redirects $own"},
@@ -2289,7 +2314,7 @@ var commandExec = Command{
 var commandCommand = Command{
 	Names:   []string{"command"},
 	Summary: "command runs a command that is no function, or says what a name stands for.",
-	Source:  Place{"shell-commands.rules", 60},
+	Source:  Place{"shell-commands.rules", 60, 67},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2306,7 +2331,7 @@ var commandCommand = Command{
 	Rules: []*Rule{
 		{
 			Name:   "command-describe",
-			Source: Place{"shell-commands.rules", 69},
+			Source: Place{"shell-commands.rules", 69, 73},
 			Match:  []string{"command -v git"},
 			Skip:   []string{"command git"},
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
@@ -2321,7 +2346,7 @@ var commandCommand = Command{
 		},
 		{
 			Name:   "command",
-			Source: Place{"shell-commands.rules", 75},
+			Source: Place{"shell-commands.rules", 75, 78},
 			Match:  []string{"command ls -l"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Words "},
@@ -2329,13 +2354,38 @@ var commandCommand = Command{
 				{text: " -NoFunction"},
 			}},
 		},
+		{
+			Name:   "command-describe-idiom",
+			Source: Place{"idioms-shell.rules", 60, 63},
+			Match:  []string{"command -v git"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
+			idioms: []idiomForm{
+				{status: ps.Finds, template: []piece{
+					{text: "Get-Command "},
+					{kind: callPiece, index: 28},
+					{text: " -ErrorAction Ignore | ForEach-Object Source"},
+				}},
+			},
+		},
+		{
+			Name:     "command-idiom",
+			Source:   Place{"idioms-shell.rules", 65, 69},
+			Match:    []string{"command git status"},
+			excluded: []int{0, 1},
+			when:     &guard{op: opGiven, index: 2},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: holePiece, index: 2},
+				}},
+			},
+		},
 	},
 }
 
 var commandBuiltin = Command{
 	Names:   []string{"builtin"},
 	Summary: "builtin runs a builtin, even where a function has its name.",
-	Source:  Place{"shell-commands.rules", 81},
+	Source:  Place{"shell-commands.rules", 81, 85},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2345,7 +2395,7 @@ var commandBuiltin = Command{
 	Rules: []*Rule{
 		{
 			Name:   "builtin",
-			Source: Place{"shell-commands.rules", 87},
+			Source: Place{"shell-commands.rules", 87, 90},
 			Match:  []string{"builtin cd src"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Builtin "},
@@ -2358,7 +2408,7 @@ var commandBuiltin = Command{
 var commandType = Command{
 	Names:   []string{"type"},
 	Summary: "type says what a name stands for.",
-	Source:  Place{"shell-commands.rules", 93},
+	Source:  Place{"shell-commands.rules", 93, 102},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2380,7 +2430,7 @@ var commandType = Command{
 	Rules: []*Rule{
 		{
 			Name:   "type",
-			Source: Place{"shell-commands.rules", 104},
+			Source: Place{"shell-commands.rules", 104, 107},
 			Match:  []string{"type git", "type -t cd"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Meanings "},
@@ -2393,13 +2443,30 @@ var commandType = Command{
 				{kind: namedPiece, text: "-NoFunction", index: 4},
 			}},
 		},
+		{
+			Name:     "type-idiom",
+			Source:   Place{"idioms-shell.rules", 71, 76},
+			Match:    []string{"type git"},
+			excluded: []int{0, 1, 2, 3, 4},
+			when:     &guard{op: opGiven, index: 5},
+			idioms: []idiomForm{
+				{status: ps.Finds, template: []piece{
+					{text: "Get-Command "},
+					{kind: holePiece, index: 5},
+					{text: " -ErrorAction Ignore"},
+				}},
+			},
+			caveats: []remark{
+				{text: "prints a table"},
+			},
+		},
 	},
 }
 
 var commandHash = Command{
 	Names:   []string{"hash"},
 	Summary: "hash checks that programs can be found.",
-	Source:  Place{"shell-commands.rules", 110},
+	Source:  Place{"shell-commands.rules", 110, 115},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2412,7 +2479,7 @@ var commandHash = Command{
 	Rules: []*Rule{
 		{
 			Name:   "hash",
-			Source: Place{"shell-commands.rules", 117},
+			Source: Place{"shell-commands.rules", 117, 120},
 			Match:  []string{"hash -r", "hash git"},
 			exact: &exactForm{template: []piece{
 				{text: "Test-Programs "},
@@ -2425,7 +2492,7 @@ var commandHash = Command{
 var commandAlias = Command{
 	Names:   []string{"alias"},
 	Summary: "alias defines and lists aliases, which apply after shopt -s expand_aliases.",
-	Source:  Place{"shell-commands.rules", 123},
+	Source:  Place{"shell-commands.rules", 123, 128},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2438,7 +2505,7 @@ var commandAlias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "alias",
-			Source: Place{"shell-commands.rules", 130},
+			Source: Place{"shell-commands.rules", 130, 133},
 			Match:  []string{"alias ll='ls -l'", "alias"},
 			exact: &exactForm{template: []piece{
 				{text: "Add-Aliases "},
@@ -2451,7 +2518,7 @@ var commandAlias = Command{
 var commandUnalias = Command{
 	Names:   []string{"unalias"},
 	Summary: "unalias removes aliases.",
-	Source:  Place{"shell-commands.rules", 136},
+	Source:  Place{"shell-commands.rules", 136, 141},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2465,7 +2532,7 @@ var commandUnalias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unalias",
-			Source: Place{"shell-commands.rules", 143},
+			Source: Place{"shell-commands.rules", 143, 146},
 			Match:  []string{"unalias ll"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Aliases "},
@@ -2480,7 +2547,7 @@ var commandUnalias = Command{
 var commandTrue = Command{
 	Names:   []string{"true", ":"},
 	Summary: "true and : do nothing, and succeed.",
-	Source:  Place{"shell-control.rules", 2},
+	Source:  Place{"shell-control.rules", 2, 7},
 	Builtin: true,
 	Program: true,
 	raw:     true,
@@ -2491,11 +2558,19 @@ var commandTrue = Command{
 	Rules: []*Rule{
 		{
 			Name:   "true",
-			Source: Place{"shell-control.rules", 9},
+			Source: Place{"shell-control.rules", 9, 13},
 			Match:  []string{"true", ": a b"},
 			exact: &exactForm{template: []piece{
 				{text: "$sh.Status = 0"},
 			}},
+		},
+		{
+			Name:   "true-idiom",
+			Source: Place{"idioms-shell.rules", 4, 8},
+			Match:  []string{"true", ": anything"},
+			idioms: []idiomForm{
+				{status: ps.Sure},
+			},
 		},
 	},
 }
@@ -2503,7 +2578,7 @@ var commandTrue = Command{
 var commandFalse = Command{
 	Names:   []string{"false"},
 	Summary: "false does nothing, and fails.",
-	Source:  Place{"shell-control.rules", 16},
+	Source:  Place{"shell-control.rules", 16, 21},
 	Builtin: true,
 	Program: true,
 	raw:     true,
@@ -2514,11 +2589,21 @@ var commandFalse = Command{
 	Rules: []*Rule{
 		{
 			Name:   "false",
-			Source: Place{"shell-control.rules", 23},
+			Source: Place{"shell-control.rules", 23, 27},
 			Match:  []string{"false"},
 			exact: &exactForm{template: []piece{
 				{text: "$sh.Status = 1"},
 			}},
+		},
+		{
+			Name:   "false-idiom",
+			Source: Place{"idioms-shell.rules", 10, 14},
+			Match:  []string{"false"},
+			idioms: []idiomForm{
+				{status: ps.Test, template: []piece{
+					{text: "$false"},
+				}},
+			},
 		},
 	},
 }
@@ -2526,7 +2611,7 @@ var commandFalse = Command{
 var commandTest = Command{
 	Names:   []string{"test", "["},
 	Summary: "test and [ compare strings, numbers and files.",
-	Source:  Place{"shell-control.rules", 30},
+	Source:  Place{"shell-control.rules", 30, 35},
 	Builtin: true,
 	Program: true,
 	raw:     true,
@@ -2537,11 +2622,21 @@ var commandTest = Command{
 	Rules: []*Rule{
 		{
 			Name:   "test",
-			Source: Place{"shell-control.rules", 37},
+			Source: Place{"shell-control.rules", 37, 40},
 			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 33},
+				{kind: callPiece, index: 39},
 			}},
+		},
+		{
+			Name:   "test-idiom",
+			Source: Place{"idioms-shell.rules", 16, 19},
+			Match:  []string{"test -f a.txt", "[ a = b ]"},
+			idioms: []idiomForm{
+				{status: ps.Test, template: []piece{
+					{kind: callPiece, index: 24},
+				}},
+			},
 		},
 	},
 }
@@ -2549,7 +2644,7 @@ var commandTest = Command{
 var commandExit = Command{
 	Names:   []string{"exit"},
 	Summary: "exit ends the shell.",
-	Source:  Place{"shell-control.rules", 43},
+	Source:  Place{"shell-control.rules", 43, 47},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -2559,11 +2654,11 @@ var commandExit = Command{
 	Rules: []*Rule{
 		{
 			Name:   "exit",
-			Source: Place{"shell-control.rules", 49},
+			Source: Place{"shell-control.rules", 49, 52},
 			Match:  []string{"exit", "exit 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Shell "},
-				{kind: callPiece, index: 34},
+				{kind: callPiece, index: 40},
 			}},
 		},
 	},
@@ -2572,7 +2667,7 @@ var commandExit = Command{
 var commandReturn = Command{
 	Names:   []string{"return"},
 	Summary: "return ends a function or a sourced file.",
-	Source:  Place{"shell-control.rules", 55},
+	Source:  Place{"shell-control.rules", 55, 59},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -2582,11 +2677,11 @@ var commandReturn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "return",
-			Source: Place{"shell-control.rules", 61},
+			Source: Place{"shell-control.rules", 61, 64},
 			Match:  []string{"return", "return 1"},
 			exact: &exactForm{template: []piece{
 				{text: "if ($sh.Call) { $sh.Status = "},
-				{kind: callPiece, index: 35},
+				{kind: callPiece, index: 41},
 				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
 			}},
 		},
@@ -2596,7 +2691,7 @@ var commandReturn = Command{
 var commandBreak = Command{
 	Names:   []string{"break", "continue"},
 	Summary: "break leaves a loop, and continue starts its next turn.",
-	Source:  Place{"shell-control.rules", 67},
+	Source:  Place{"shell-control.rules", 67, 71},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -2606,10 +2701,10 @@ var commandBreak = Command{
 	Rules: []*Rule{
 		{
 			Name:   "break",
-			Source: Place{"shell-control.rules", 73},
+			Source: Place{"shell-control.rules", 73, 76},
 			Match:  []string{"break", "continue 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 36},
+				{kind: callPiece, index: 42},
 			}},
 		},
 	},
@@ -2618,7 +2713,7 @@ var commandBreak = Command{
 var commandTrap = Command{
 	Names:   []string{"trap"},
 	Summary: "trap sets what runs when the shell ends, a command fails or a function returns.",
-	Source:  Place{"shell-control.rules", 79},
+	Source:  Place{"shell-control.rules", 79, 85},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -2632,10 +2727,10 @@ var commandTrap = Command{
 	Rules: []*Rule{
 		{
 			Name:   "trap",
-			Source: Place{"shell-control.rules", 87},
+			Source: Place{"shell-control.rules", 87, 90},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 37},
+				{kind: callPiece, index: 43},
 			}},
 		},
 	},
@@ -2644,7 +2739,7 @@ var commandTrap = Command{
 var commandWait = Command{
 	Names:   []string{"wait"},
 	Summary: "wait waits for background jobs.",
-	Source:  Place{"shell-control.rules", 93},
+	Source:  Place{"shell-control.rules", 93, 99},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2659,7 +2754,7 @@ var commandWait = Command{
 	Rules: []*Rule{
 		{
 			Name:   "wait",
-			Source: Place{"shell-control.rules", 101},
+			Source: Place{"shell-control.rules", 101, 104},
 			Match:  []string{"wait", "wait -n", "wait %1 1234"},
 			exact: &exactForm{template: []piece{
 				{text: "Wait-Jobs "},
@@ -2674,7 +2769,7 @@ var commandWait = Command{
 var commandJobs = Command{
 	Names:   []string{"jobs"},
 	Summary: "jobs lists background jobs.",
-	Source:  Place{"shell-control.rules", 107},
+	Source:  Place{"shell-control.rules", 107, 112},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
@@ -2690,7 +2785,7 @@ var commandJobs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "jobs",
-			Source: Place{"shell-control.rules", 114},
+			Source: Place{"shell-control.rules", 114, 117},
 			Match:  []string{"jobs", "jobs -p"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Jobs "},
@@ -2705,7 +2800,7 @@ var commandJobs = Command{
 var commandDisown = Command{
 	Names:   []string{"disown"},
 	Summary: "disown forgets background jobs.",
-	Source:  Place{"shell-control.rules", 120},
+	Source:  Place{"shell-control.rules", 120, 126},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2720,7 +2815,7 @@ var commandDisown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "disown",
-			Source: Place{"shell-control.rules", 128},
+			Source: Place{"shell-control.rules", 128, 131},
 			Match:  []string{"disown", "disown %1"},
 			exact: &exactForm{template: []piece{
 				{text: "Clear-Jobs "},
@@ -2735,7 +2830,7 @@ var commandDisown = Command{
 var commandBg = Command{
 	Names:   []string{"bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "caller", "times", "ulimit"},
 	Summary: "The builtins that need an interactive shell, or change what pips cannot.",
-	Source:  Place{"shell-control.rules", 134},
+	Source:  Place{"shell-control.rules", 134, 138},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -2745,7 +2840,7 @@ var commandBg = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unsupported-builtin",
-			Source: Place{"shell-control.rules", 140},
+			Source: Place{"shell-control.rules", 140, 143},
 			Match:  []string{"fg", "ulimit -n 100"},
 			exact:  &exactForm{message: "this builtin is not supported"},
 		},
@@ -2755,7 +2850,7 @@ var commandBg = Command{
 var commandCd = Command{
 	Names:   []string{"cd"},
 	Summary: "cd changes the shell's folder.",
-	Source:  Place{"shell-folders.rules", 2},
+	Source:  Place{"shell-folders.rules", 2, 8},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2771,7 +2866,7 @@ var commandCd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cd",
-			Source: Place{"shell-folders.rules", 10},
+			Source: Place{"shell-folders.rules", 10, 13},
 			Match:  []string{"cd src", "cd -", "cd"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-Folder "},
@@ -2780,13 +2875,33 @@ var commandCd = Command{
 				{kind: namedPiece, text: "-Physical"},
 			}},
 		},
+		{
+			Name:     "cd-idiom",
+			Source:   Place{"idioms-shell.rules", 32, 39},
+			Match:    []string{"cd src", "cd", "cd -"},
+			Skip:     []string{"cd -P src"},
+			excluded: []int{0},
+			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 1}}},
+			idioms: []idiomForm{
+				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
+					{text: "Set-Location $HOME"},
+				}},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 27}}}, template: []piece{
+					{text: "Set-Location "},
+					{kind: holePiece, index: 1, style: pathStyle},
+				}},
+				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: -5}}}, template: []piece{
+					{text: "Set-Location - && (Get-Location).Path"},
+				}},
+			},
+		},
 	},
 }
 
 var commandPwd = Command{
 	Names:   []string{"pwd"},
 	Summary: "pwd prints the shell's folder.",
-	Source:  Place{"shell-folders.rules", 16},
+	Source:  Place{"shell-folders.rules", 16, 22},
 	Builtin: true,
 	Program: true,
 	ordered: true,
@@ -2802,12 +2917,23 @@ var commandPwd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pwd",
-			Source: Place{"shell-folders.rules", 24},
+			Source: Place{"shell-folders.rules", 24, 28},
 			Match:  []string{"pwd", "pwd -P"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Folder "},
 				{kind: namedPiece, text: "-Physical"},
 			}},
+		},
+		{
+			Name:     "pwd-idiom",
+			Source:   Place{"idioms-shell.rules", 41, 46},
+			Match:    []string{"pwd"},
+			excluded: []int{0},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{text: "(Get-Location).Path"},
+				}},
+			},
 		},
 	},
 }
@@ -2815,7 +2941,7 @@ var commandPwd = Command{
 var commandPushd = Command{
 	Names:   []string{"pushd"},
 	Summary: "pushd changes folder, and remembers the last one.",
-	Source:  Place{"shell-folders.rules", 31},
+	Source:  Place{"shell-folders.rules", 31, 36},
 	Builtin: true,
 	ordered: true,
 	signed:  true,
@@ -2826,12 +2952,27 @@ var commandPushd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pushd",
-			Source: Place{"shell-folders.rules", 38},
+			Source: Place{"shell-folders.rules", 38, 41},
 			Match:  []string{"pushd src", "pushd +1"},
 			exact: &exactForm{template: []piece{
 				{text: "Push-Folder "},
 				{kind: holePiece},
 			}},
+		},
+		{
+			Name:   "pushd-idiom",
+			Source: Place{"idioms-shell.rules", 48, 52},
+			Match:  []string{"pushd src"},
+			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opMany}}}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Push-Location "},
+					{kind: holePiece, style: pathStyle},
+				}},
+			},
+			caveats: []remark{
+				{text: "does not print the stack of folders"},
+			},
 		},
 	},
 }
@@ -2839,7 +2980,7 @@ var commandPushd = Command{
 var commandPopd = Command{
 	Names:   []string{"popd"},
 	Summary: "popd returns to a remembered folder.",
-	Source:  Place{"shell-folders.rules", 44},
+	Source:  Place{"shell-folders.rules", 44, 49},
 	Builtin: true,
 	signed:  true,
 	usage:   2,
@@ -2849,12 +2990,26 @@ var commandPopd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "popd",
-			Source: Place{"shell-folders.rules", 51},
+			Source: Place{"shell-folders.rules", 51, 54},
 			Match:  []string{"popd", "popd +1"},
 			exact: &exactForm{template: []piece{
 				{text: "Pop-Folder "},
 				{kind: holePiece},
 			}},
+		},
+		{
+			Name:   "popd-idiom",
+			Source: Place{"idioms-shell.rules", 54, 58},
+			Match:  []string{"popd"},
+			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Pop-Location"},
+				}},
+			},
+			caveats: []remark{
+				{text: "does not print the stack of folders"},
+			},
 		},
 	},
 }
@@ -2862,7 +3017,7 @@ var commandPopd = Command{
 var commandDirs = Command{
 	Names:   []string{"dirs"},
 	Summary: "dirs lists the remembered folders.",
-	Source:  Place{"shell-folders.rules", 57},
+	Source:  Place{"shell-folders.rules", 57, 66},
 	Builtin: true,
 	signed:  true,
 	usage:   2,
@@ -2882,7 +3037,7 @@ var commandDirs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "dirs-clear",
-			Source: Place{"shell-folders.rules", 68},
+			Source: Place{"shell-folders.rules", 68, 73},
 			Match:  []string{"dirs -c"},
 			Skip:   []string{"dirs"},
 			when:   &guard{op: opGiven},
@@ -2892,7 +3047,7 @@ var commandDirs = Command{
 		},
 		{
 			Name:   "dirs",
-			Source: Place{"shell-folders.rules", 75},
+			Source: Place{"shell-folders.rules", 75, 78},
 			Match:  []string{"dirs", "dirs -v"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Stack "},
@@ -2909,7 +3064,7 @@ var commandDirs = Command{
 var commandUmask = Command{
 	Names:   []string{"umask"},
 	Summary: "umask shows which permissions new files go without.",
-	Source:  Place{"shell-folders.rules", 81},
+	Source:  Place{"shell-folders.rules", 81, 84},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
@@ -2918,7 +3073,7 @@ var commandUmask = Command{
 	Rules: []*Rule{
 		{
 			Name:   "umask-change",
-			Source: Place{"shell-folders.rules", 86},
+			Source: Place{"shell-folders.rules", 86, 90},
 			Match:  []string{"umask 077"},
 			Skip:   []string{"umask"},
 			when:   &guard{op: opGiven},
@@ -2926,7 +3081,7 @@ var commandUmask = Command{
 		},
 		{
 			Name:   "umask",
-			Source: Place{"shell-folders.rules", 92},
+			Source: Place{"shell-folders.rules", 92, 95},
 			Match:  []string{"umask"},
 			exact: &exactForm{template: []piece{
 				{text: "$sh.Status = 0; Write-Out ([Convert]::ToString([int](Invoke-Service 'disk.Umask' @())[0], 8).PadLeft(4, '0') + [char]10)"},
@@ -2938,7 +3093,7 @@ var commandUmask = Command{
 var commandDeclare = Command{
 	Names:   []string{"declare", "typeset", "local", "export", "readonly"},
 	Summary: "declare and its kin set variables and their attributes.",
-	Source:  Place{"shell-variables.rules", 2},
+	Source:  Place{"shell-variables.rules", 2, 6},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -2948,10 +3103,10 @@ var commandDeclare = Command{
 	Rules: []*Rule{
 		{
 			Name:   "declare",
-			Source: Place{"shell-variables.rules", 8},
+			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 38},
+				{kind: callPiece, index: 44},
 			}},
 		},
 	},
@@ -2960,7 +3115,7 @@ var commandDeclare = Command{
 var commandUnset = Command{
 	Names:   []string{"unset"},
 	Summary: "unset removes variables, elements and functions.",
-	Source:  Place{"shell-variables.rules", 14},
+	Source:  Place{"shell-variables.rules", 14, 21},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -2978,7 +3133,7 @@ var commandUnset = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unset",
-			Source: Place{"shell-variables.rules", 23},
+			Source: Place{"shell-variables.rules", 23, 26},
 			Match:  []string{"unset A", "unset -f greet"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Names "},
@@ -2995,7 +3150,7 @@ var commandUnset = Command{
 var commandSet = Command{
 	Names:   []string{"set"},
 	Summary: "set changes options and the positional parameters.",
-	Source:  Place{"shell-variables.rules", 29},
+	Source:  Place{"shell-variables.rules", 29, 33},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -3005,10 +3160,10 @@ var commandSet = Command{
 	Rules: []*Rule{
 		{
 			Name:   "set",
-			Source: Place{"shell-variables.rules", 35},
+			Source: Place{"shell-variables.rules", 35, 38},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 39},
+				{kind: callPiece, index: 45},
 			}},
 		},
 	},
@@ -3017,7 +3172,7 @@ var commandSet = Command{
 var commandShopt = Command{
 	Names:   []string{"shopt"},
 	Summary: "shopt changes and shows further options.",
-	Source:  Place{"shell-variables.rules", 41},
+	Source:  Place{"shell-variables.rules", 41, 50},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -3039,10 +3194,10 @@ var commandShopt = Command{
 	Rules: []*Rule{
 		{
 			Name:   "shopt",
-			Source: Place{"shell-variables.rules", 52},
+			Source: Place{"shell-variables.rules", 52, 55},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 40},
+				{kind: callPiece, index: 46},
 			}},
 		},
 	},
@@ -3051,7 +3206,7 @@ var commandShopt = Command{
 var commandShift = Command{
 	Names:   []string{"shift"},
 	Summary: "shift drops positional parameters.",
-	Source:  Place{"shell-variables.rules", 58},
+	Source:  Place{"shell-variables.rules", 58, 62},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -3061,7 +3216,7 @@ var commandShift = Command{
 	Rules: []*Rule{
 		{
 			Name:   "shift",
-			Source: Place{"shell-variables.rules", 64},
+			Source: Place{"shell-variables.rules", 64, 67},
 			Match:  []string{"shift", "shift 2"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Arguments "},
@@ -3074,7 +3229,7 @@ var commandShift = Command{
 var commandLet = Command{
 	Names:   []string{"let"},
 	Summary: "let evaluates arithmetic.",
-	Source:  Place{"shell-variables.rules", 70},
+	Source:  Place{"shell-variables.rules", 70, 74},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -3084,7 +3239,7 @@ var commandLet = Command{
 	Rules: []*Rule{
 		{
 			Name:   "let",
-			Source: Place{"shell-variables.rules", 76},
+			Source: Place{"shell-variables.rules", 76, 79},
 			Match:  []string{"'let' i=i+1"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Let "},
@@ -3097,7 +3252,7 @@ var commandLet = Command{
 var commandEcho = Command{
 	Names:   []string{"echo"},
 	Summary: "echo prints its arguments.",
-	Source:  Place{"shell-variables.rules", 82},
+	Source:  Place{"shell-variables.rules", 82, 87},
 	Builtin: true,
 	Program: true,
 	raw:     true,
@@ -3108,11 +3263,21 @@ var commandEcho = Command{
 	Rules: []*Rule{
 		{
 			Name:   "echo",
-			Source: Place{"shell-variables.rules", 89},
+			Source: Place{"shell-variables.rules", 89, 92},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 41},
+				{kind: callPiece, index: 47},
 			}},
+		},
+		{
+			Name:   "echo-idiom",
+			Source: Place{"idioms-shell.rules", 21, 24},
+			Match:  []string{"echo hello", "echo -n hello"},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 25},
+				}},
+			},
 		},
 	},
 }
@@ -3120,7 +3285,7 @@ var commandEcho = Command{
 var commandRead = Command{
 	Names:   []string{"read"},
 	Summary: "read splits a line of input into variables.",
-	Source:  Place{"shell-variables.rules", 95},
+	Source:  Place{"shell-variables.rules", 95, 110},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -3151,17 +3316,17 @@ var commandRead = Command{
 	Rules: []*Rule{
 		{
 			Name:     "read-line",
-			Source:   Place{"shell-variables.rules", 112},
+			Source:   Place{"shell-variables.rules", 112, 117},
 			Match:    []string{"read -r line", "read a b"},
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 42},
+				{kind: callPiece, index: 48},
 			}},
 		},
 		{
 			Name:   "read",
-			Source: Place{"shell-variables.rules", 119},
+			Source: Place{"shell-variables.rules", 119, 122},
 			Match:  []string{"read -ra words", "read -d '' text"},
 			exact: &exactForm{template: []piece{
 				{text: "Read-Variables "},
@@ -3184,7 +3349,7 @@ var commandRead = Command{
 var commandMapfile = Command{
 	Names:   []string{"mapfile", "readarray"},
 	Summary: "mapfile reads lines into an array.",
-	Source:  Place{"shell-variables.rules", 125},
+	Source:  Place{"shell-variables.rules", 125, 136},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -3208,7 +3373,7 @@ var commandMapfile = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mapfile",
-			Source: Place{"shell-variables.rules", 138},
+			Source: Place{"shell-variables.rules", 138, 141},
 			Match:  []string{"mapfile -t lines", "readarray -d '' -n 2"},
 			exact: &exactForm{template: []piece{
 				{text: "Read-Array "},
@@ -3230,7 +3395,7 @@ var commandMapfile = Command{
 var commandGetopts = Command{
 	Names:   []string{"getopts"},
 	Summary: "getopts reads a script's next option.",
-	Source:  Place{"shell-variables.rules", 144},
+	Source:  Place{"shell-variables.rules", 144, 151},
 	Builtin: true,
 	raw:     true,
 	usage:   2,
@@ -3242,7 +3407,7 @@ var commandGetopts = Command{
 	Rules: []*Rule{
 		{
 			Name:   "getopts",
-			Source: Place{"shell-variables.rules", 153},
+			Source: Place{"shell-variables.rules", 153, 156},
 			Match:  []string{"getopts ab: option"},
 			exact: &exactForm{template: []piece{
 				{text: "Read-Option "},
@@ -3259,7 +3424,7 @@ var commandGetopts = Command{
 var commandEnv = Command{
 	Names:   []string{"env"},
 	Summary: "env runs a command in a changed environment, or prints that environment.",
-	Source:  Place{"system-launch.rules", 6},
+	Source:  Place{"system-launch.rules", 6, 14},
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -3282,7 +3447,7 @@ var commandEnv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "env",
-			Source: Place{"system-launch.rules", 16},
+			Source: Place{"system-launch.rules", 16, 19},
 			Match:  []string{"env", "env -i A=1 tool x", "env -u HOME -C src make"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-WithEnvironment "},
@@ -3296,11 +3461,11 @@ var commandEnv = Command{
 		},
 		{
 			Name:     "env-plain",
-			Source:   Place{"system-launch.rules", 21},
+			Source:   Place{"system-launch.rules", 21, 28},
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 43}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 49}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -3319,7 +3484,7 @@ var commandEnv = Command{
 var commandPrintenv = Command{
 	Names:   []string{"printenv"},
 	Summary: "printenv prints exported variables.",
-	Source:  Place{"system-launch.rules", 31},
+	Source:  Place{"system-launch.rules", 31, 36},
 	ordered: true,
 	usage:   2,
 	holes: []hole{
@@ -3333,7 +3498,7 @@ var commandPrintenv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "printenv",
-			Source: Place{"system-launch.rules", 38},
+			Source: Place{"system-launch.rules", 38, 41},
 			Match:  []string{"printenv", "printenv HOME PATH"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Environment (Get-Environment) "},
@@ -3344,12 +3509,12 @@ var commandPrintenv = Command{
 		},
 		{
 			Name:     "printenv-plain",
-			Source:   Place{"system-launch.rules", 43},
+			Source:   Place{"system-launch.rules", 43, 49},
 			Match:    []string{"printenv", "printenv HOME"},
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 44},
+					{kind: callPiece, index: 50},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -3365,7 +3530,7 @@ var commandPrintenv = Command{
 var commandSleep = Command{
 	Names:   []string{"sleep"},
 	Summary: "sleep waits for the sum of its durations.",
-	Source:  Place{"system-launch.rules", 52},
+	Source:  Place{"system-launch.rules", 52, 54},
 	usage:   1,
 	holes: []hole{
 		{name: "durations", kind: textHole, operand: true, required: true, list: true},
@@ -3373,7 +3538,7 @@ var commandSleep = Command{
 	Rules: []*Rule{
 		{
 			Name:   "sleep",
-			Source: Place{"system-launch.rules", 56},
+			Source: Place{"system-launch.rules", 56, 60},
 			Match:  []string{"sleep 5", "sleep 0.5 1m"},
 			exact: &exactForm{template: []piece{
 				{text: "Wait-Durations "},
@@ -3382,7 +3547,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 45},
+					{kind: callPiece, index: 51},
 				}},
 			},
 		},
@@ -3392,7 +3557,7 @@ var commandSleep = Command{
 var commandTimeout = Command{
 	Names:   []string{"timeout"},
 	Summary: "timeout signals a command, and all that it started, when its time is up.",
-	Source:  Place{"system-launch.rules", 63},
+	Source:  Place{"system-launch.rules", 63, 72},
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -3415,7 +3580,7 @@ var commandTimeout = Command{
 	Rules: []*Rule{
 		{
 			Name:   "timeout",
-			Source: Place{"system-launch.rules", 74},
+			Source: Place{"system-launch.rules", 74, 77},
 			Match:  []string{"timeout 5 npm test", "timeout -s KILL -k 1 2m make"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-WithTimeLimit "},
@@ -3431,7 +3596,7 @@ var commandTimeout = Command{
 		},
 		{
 			Name:   "timeout-unlimited",
-			Source: Place{"system-launch.rules", 79},
+			Source: Place{"system-launch.rules", 79, 84},
 			Match:  []string{"timeout 5 npm test"},
 			idioms: []idiomForm{
 				{template: []piece{
@@ -3448,7 +3613,7 @@ var commandTimeout = Command{
 var commandNohup = Command{
 	Names:   []string{"nohup"},
 	Summary: "nohup runs a command that outlasts its terminal.",
-	Source:  Place{"system-launch.rules", 87},
+	Source:  Place{"system-launch.rules", 87, 91},
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -3457,7 +3622,7 @@ var commandNohup = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nohup",
-			Source: Place{"system-launch.rules", 93},
+			Source: Place{"system-launch.rules", 93, 98},
 			Match:  []string{"nohup node server.js"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-WithoutHangups "},
@@ -3478,7 +3643,7 @@ var commandNohup = Command{
 var commandNice = Command{
 	Names:   []string{"nice"},
 	Summary: "nice runs a command at a lower priority, or prints the niceness.",
-	Source:  Place{"system-launch.rules", 101},
+	Source:  Place{"system-launch.rules", 101, 106},
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -3493,14 +3658,14 @@ var commandNice = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nice-nothing",
-			Source: Place{"system-launch.rules", 108},
+			Source: Place{"system-launch.rules", 108, 111},
 			Match:  []string{"nice -n 5"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 125, message: "a command must be given with an adjustment"},
 		},
 		{
 			Name:   "nice",
-			Source: Place{"system-launch.rules", 113},
+			Source: Place{"system-launch.rules", 113, 116},
 			Match:  []string{"nice", "nice -n 19 make"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Nicely "},
@@ -3511,7 +3676,7 @@ var commandNice = Command{
 		},
 		{
 			Name:   "nice-plain",
-			Source: Place{"system-launch.rules", 118},
+			Source: Place{"system-launch.rules", 118, 123},
 			Match:  []string{"nice make"},
 			when:   &guard{op: opGiven, index: 1},
 			idioms: []idiomForm{
@@ -3529,7 +3694,7 @@ var commandNice = Command{
 var commandWhich = Command{
 	Names:   []string{"which"},
 	Summary: "which prints the program that each name would start.",
-	Source:  Place{"system-machine.rules", 7},
+	Source:  Place{"system-machine.rules", 7, 11},
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -3542,7 +3707,7 @@ var commandWhich = Command{
 	Rules: []*Rule{
 		{
 			Name:   "which",
-			Source: Place{"system-machine.rules", 13},
+			Source: Place{"system-machine.rules", 13, 18},
 			Match:  []string{"which git", "which -a node npm"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Programs "},
@@ -3569,12 +3734,12 @@ var commandWhich = Command{
 var commandWhoami = Command{
 	Names:   []string{"whoami"},
 	Summary: "whoami prints the user's name.",
-	Source:  Place{"system-machine.rules", 21},
+	Source:  Place{"system-machine.rules", 21, 22},
 	usage:   1,
 	Rules: []*Rule{
 		{
 			Name:   "whoami",
-			Source: Place{"system-machine.rules", 24},
+			Source: Place{"system-machine.rules", 24, 28},
 			Match:  []string{"whoami"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Identity -Part 'user' -Names"},
@@ -3591,7 +3756,7 @@ var commandWhoami = Command{
 var commandId = Command{
 	Names:   []string{"id"},
 	Summary: "id prints the numbers and names of a user and their groups.",
-	Source:  Place{"system-machine.rules", 31},
+	Source:  Place{"system-machine.rules", 31, 38},
 	usage:   1,
 	holes: []hole{
 		{name: "user"},
@@ -3616,14 +3781,14 @@ var commandId = Command{
 	Rules: []*Rule{
 		{
 			Name:   "id-two-parts",
-			Source: Place{"system-machine.rules", 40},
+			Source: Place{"system-machine.rules", 40, 44},
 			Match:  []string{"id -ug"},
 			when:   &guard{op: opAny, parts: []guard{{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, {op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 2}}}, {op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 2}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot print \"only\" of more than one choice"},
 		},
 		{
 			Name:   "id",
-			Source: Place{"system-machine.rules", 46},
+			Source: Place{"system-machine.rules", 46, 49},
 			Match:  []string{"id", "id -u", "id -Gn root"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Identity -Part '"},
@@ -3643,7 +3808,7 @@ var commandId = Command{
 		},
 		{
 			Name:     "id-name",
-			Source:   Place{"system-machine.rules", 51},
+			Source:   Place{"system-machine.rules", 51, 56},
 			Match:    []string{"id -un"},
 			Skip:     []string{"id -u"},
 			excluded: []int{1, 2},
@@ -3660,7 +3825,7 @@ var commandId = Command{
 var commandHostname = Command{
 	Names:   []string{"hostname"},
 	Summary: "hostname prints the machine's name or addresses.",
-	Source:  Place{"system-machine.rules", 59},
+	Source:  Place{"system-machine.rules", 59, 61},
 	usage:   1,
 	holes: []hole{
 		{name: "form", kind: textHole},
@@ -3677,7 +3842,7 @@ var commandHostname = Command{
 	Rules: []*Rule{
 		{
 			Name:   "hostname",
-			Source: Place{"system-machine.rules", 63},
+			Source: Place{"system-machine.rules", 63, 69},
 			Match:  []string{"hostname", "hostname -s"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-HostName "},
@@ -3701,7 +3866,7 @@ var commandHostname = Command{
 var commandUname = Command{
 	Names:   []string{"uname"},
 	Summary: "uname names the system. On Windows it answers as Git Bash does.",
-	Source:  Place{"system-machine.rules", 72},
+	Source:  Place{"system-machine.rules", 72, 76},
 	usage:   1,
 	holes: []hole{
 		{name: "parts", kind: textHole, list: true},
@@ -3729,7 +3894,7 @@ var commandUname = Command{
 	Rules: []*Rule{
 		{
 			Name:   "uname",
-			Source: Place{"system-machine.rules", 78},
+			Source: Place{"system-machine.rules", 78, 82},
 			Match:  []string{"uname", "uname -sm", "uname -a"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-SystemName "},
@@ -3737,7 +3902,7 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 46},
+					{kind: callPiece, index: 52},
 				}},
 			},
 		},
@@ -3747,7 +3912,7 @@ var commandUname = Command{
 var commandNproc = Command{
 	Names:   []string{"nproc"},
 	Summary: "nproc counts the processors.",
-	Source:  Place{"system-machine.rules", 85},
+	Source:  Place{"system-machine.rules", 85, 88},
 	usage:   1,
 	holes: []hole{
 		{name: "all"},
@@ -3760,7 +3925,7 @@ var commandNproc = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nproc",
-			Source: Place{"system-machine.rules", 90},
+			Source: Place{"system-machine.rules", 90, 95},
 			Match:  []string{"nproc", "nproc --all --ignore=1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-ProcessorCount "},
@@ -3784,7 +3949,7 @@ var commandNproc = Command{
 var commandClear = Command{
 	Names:   []string{"clear"},
 	Summary: "clear empties the terminal.",
-	Source:  Place{"system-machine.rules", 98},
+	Source:  Place{"system-machine.rules", 98, 100},
 	usage:   1,
 	holes: []hole{
 		{name: "keep"},
@@ -3795,7 +3960,7 @@ var commandClear = Command{
 	Rules: []*Rule{
 		{
 			Name:   "clear",
-			Source: Place{"system-machine.rules", 102},
+			Source: Place{"system-machine.rules", 102, 107},
 			Match:  []string{"clear", "clear -x"},
 			exact: &exactForm{template: []piece{
 				{text: "Clear-Terminal "},
@@ -3816,7 +3981,7 @@ var commandClear = Command{
 var commandTty = Command{
 	Names:   []string{"tty"},
 	Summary: "tty names the terminal on the input.",
-	Source:  Place{"system-machine.rules", 110},
+	Source:  Place{"system-machine.rules", 110, 113},
 	usage:   2,
 	holes: []hole{
 		{name: "silent"},
@@ -3829,7 +3994,7 @@ var commandTty = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tty",
-			Source: Place{"system-machine.rules", 115},
+			Source: Place{"system-machine.rules", 115, 119},
 			Match:  []string{"tty", "tty -s"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-TerminalName "},
@@ -3847,7 +4012,7 @@ var commandTty = Command{
 var commandPs = Command{
 	Names:   []string{"ps"},
 	Summary: "ps lists processes. Its arguments come in three styles, which system.Ps reads.",
-	Source:  Place{"system-processes.rules", 7},
+	Source:  Place{"system-processes.rules", 7, 10},
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -3856,19 +4021,19 @@ var commandPs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ps",
-			Source: Place{"system-processes.rules", 12},
+			Source: Place{"system-processes.rules", 12, 15},
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 47},
+				{kind: callPiece, index: 53},
 			}},
 		},
 		{
 			Name:   "ps-all",
-			Source: Place{"system-processes.rules", 17},
+			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 48},
+			when:   &guard{op: opCall, index: 54},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -3887,7 +4052,7 @@ var commandPs = Command{
 var commandKill = Command{
 	Names:   []string{"kill"},
 	Summary: "kill signals processes and jobs, or names signals.",
-	Source:  Place{"system-processes.rules", 26},
+	Source:  Place{"system-processes.rules", 26, 30},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -3897,7 +4062,7 @@ var commandKill = Command{
 	Rules: []*Rule{
 		{
 			Name:   "kill",
-			Source: Place{"system-processes.rules", 32},
+			Source: Place{"system-processes.rules", 32, 37},
 			Match:  []string{"kill 4242", "kill -9 %1", "kill -l"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Kill "},
@@ -3906,11 +4071,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 49},
+					{kind: callPiece, index: 55},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 50}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 56}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -3919,7 +4084,7 @@ var commandKill = Command{
 var commandPgrep = Command{
 	Names:   []string{"pgrep"},
 	Summary: "pgrep finds processes by name. It never finds pips or its ancestors.",
-	Source:  Place{"system-processes.rules", 40},
+	Source:  Place{"system-processes.rules", 40, 54},
 	usage:   2,
 	holes: []hole{
 		{name: "full"},
@@ -3972,18 +4137,18 @@ var commandPgrep = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pgrep-nothing",
-			Source: Place{"system-processes.rules", 56},
+			Source: Place{"system-processes.rules", 56, 60},
 			Match:  []string{"pgrep -l"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 9}, {op: opGiven, index: 5}, {op: opGiven, index: 4}}}}},
 			exact:  &exactForm{fails: true, status: 2, message: "no matching criteria specified"},
 		},
 		{
 			Name:   "pgrep",
-			Source: Place{"system-processes.rules", 62},
+			Source: Place{"system-processes.rules", 62, 65},
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 51},
+				{kind: callPiece, index: 57},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -3997,19 +4162,19 @@ var commandPgrep = Command{
 		},
 		{
 			Name:     "pgrep-named",
-			Source:   Place{"system-processes.rules", 67},
+			Source:   Place{"system-processes.rules", 67, 72},
 			Match:    []string{"pgrep node", "pgrep -f server.js"},
 			excluded: []int{3, 4, 5, 6, 7, 8},
 			when:     &guard{op: opGiven, index: 9},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 52},
+					{kind: callPiece, index: 58},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 53},
+					{kind: callPiece, index: 59},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -4020,7 +4185,7 @@ var commandPgrep = Command{
 var commandPkill = Command{
 	Names:   []string{"pkill"},
 	Summary: "pkill signals processes by name. It never takes pips or its ancestors.",
-	Source:  Place{"system-processes.rules", 75},
+	Source:  Place{"system-processes.rules", 75, 92},
 	usage:   2,
 	holes: []hole{
 		{name: "full"},
@@ -4094,18 +4259,18 @@ var commandPkill = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pkill-nothing",
-			Source: Place{"system-processes.rules", 94},
+			Source: Place{"system-processes.rules", 94, 98},
 			Match:  []string{"pkill -9"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 8}, {op: opGiven, index: 5}, {op: opGiven, index: 4}}}}},
 			exact:  &exactForm{fails: true, status: 2, message: "no matching criteria specified"},
 		},
 		{
 			Name:   "pkill",
-			Source: Place{"system-processes.rules", 100},
+			Source: Place{"system-processes.rules", 100, 103},
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 54},
+				{kind: callPiece, index: 60},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -4119,7 +4284,7 @@ var commandPkill = Command{
 		},
 		{
 			Name:     "pkill-named",
-			Source:   Place{"system-processes.rules", 105},
+			Source:   Place{"system-processes.rules", 105, 112},
 			Match:    []string{"pkill node", "pkill -9 -f server.js"},
 			Skip:     []string{"pkill -HUP nginx"},
 			excluded: []int{3, 4, 5, 6},
@@ -4127,12 +4292,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 55},
+					{kind: callPiece, index: 61},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 56},
+					{kind: callPiece, index: 62},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -4146,7 +4311,7 @@ var commandPkill = Command{
 var commandKillall = Command{
 	Names:   []string{"killall"},
 	Summary: "killall signals the processes that have exactly these names. It never takes pips or its ancestors.",
-	Source:  Place{"system-processes.rules", 115},
+	Source:  Place{"system-processes.rules", 115, 123},
 	usage:   1,
 	holes: []hole{
 		{name: "quiet"},
@@ -4189,7 +4354,7 @@ var commandKillall = Command{
 	Rules: []*Rule{
 		{
 			Name:   "killall",
-			Source: Place{"system-processes.rules", 125},
+			Source: Place{"system-processes.rules", 125, 128},
 			Match:  []string{"killall node", "killall -9 -q a b"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Named "},
@@ -4206,7 +4371,7 @@ var commandKillall = Command{
 var commandBase64 = Command{
 	Names:   []string{"base64"},
 	Summary: "base64 encodes or decodes bytes.",
-	Source:  Place{"text-codes.rules", 2},
+	Source:  Place{"text-codes.rules", 2, 8},
 	usage:   1,
 	input:   "file",
 	holes: []hole{
@@ -4226,14 +4391,14 @@ var commandBase64 = Command{
 	Rules: []*Rule{
 		{
 			Name:   "base64-wrap",
-			Source: Place{"text-codes.rules", 10},
+			Source: Place{"text-codes.rules", 10, 13},
 			Match:  []string{"base64 -w -1"},
 			when:   &guard{op: opLess, index: 2, value: "0"},
 			exact:  &exactForm{fails: true, status: 1, message: "invalid wrap size"},
 		},
 		{
 			Name:   "base64-decode",
-			Source: Place{"text-codes.rules", 15},
+			Source: Place{"text-codes.rules", 15, 19},
 			Match:  []string{"base64 -d", "base64 --decode a.txt"},
 			when:   &guard{op: opGiven},
 			exact: &exactForm{template: []piece{
@@ -4245,7 +4410,7 @@ var commandBase64 = Command{
 		},
 		{
 			Name:   "base64",
-			Source: Place{"text-codes.rules", 21},
+			Source: Place{"text-codes.rules", 21, 25},
 			Match:  []string{"base64 a.bin", "base64 -w0"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Base64 "},
@@ -4256,7 +4421,7 @@ var commandBase64 = Command{
 		},
 		{
 			Name:     "base64-decode-text",
-			Source:   Place{"text-codes.rules", 27},
+			Source:   Place{"text-codes.rules", 27, 32},
 			Match:    []string{"base64 -d"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opGiven},
@@ -4271,7 +4436,7 @@ var commandBase64 = Command{
 		},
 		{
 			Name:     "base64-encode-text",
-			Source:   Place{"text-codes.rules", 34},
+			Source:   Place{"text-codes.rules", 34, 41},
 			Match:    []string{"base64 a.bin", "base64 -w0"},
 			excluded: []int{0, 1},
 			idioms: []idiomForm{
@@ -4295,7 +4460,7 @@ var commandBase64 = Command{
 var commandMd5sum = Command{
 	Names:   []string{"md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum"},
 	Summary: "md5sum and its kin print or check the digests of files.",
-	Source:  Place{"text-codes.rules", 44},
+	Source:  Place{"text-codes.rules", 44, 53},
 	usage:   1,
 	holes: []hole{
 		{name: "mark", kind: textHole, hasDefault: true, standard: " "},
@@ -4327,7 +4492,7 @@ var commandMd5sum = Command{
 	Rules: []*Rule{
 		{
 			Name:   "digest",
-			Source: Place{"text-codes.rules", 55},
+			Source: Place{"text-codes.rules", 55, 59},
 			Match:  []string{"md5sum a.txt", "sha256sum --tag a.txt b.txt"},
 			Skip:   []string{"sha256sum -c SUMS"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 4}, {op: opGiven, index: 5}, {op: opGiven, index: 6}}}}},
@@ -4335,7 +4500,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 57},
+				{kind: callPiece, index: 63},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -4345,7 +4510,7 @@ var commandMd5sum = Command{
 		},
 		{
 			Name:     "digest-files",
-			Source:   Place{"text-codes.rules", 61},
+			Source:   Place{"text-codes.rules", 61, 66},
 			Match:    []string{"sha256sum a.bin"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6},
 			when:     &guard{op: opGiven, index: 7},
@@ -4354,7 +4519,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 58},
+					{kind: callPiece, index: 64},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -4371,14 +4536,14 @@ var commandMd5sum = Command{
 		},
 		{
 			Name:   "digest-check",
-			Source: Place{"text-codes.rules", 68},
+			Source: Place{"text-codes.rules", 68, 71},
 			Match:  []string{"sha256sum -c SUMS", "md5sum --check --quiet"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}, {op: opGiven, index: 2}}}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 59},
+				{kind: callPiece, index: 65},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -4387,7 +4552,7 @@ var commandMd5sum = Command{
 		},
 		{
 			Name:   "digest-mixed",
-			Source: Place{"text-codes.rules", 73},
+			Source: Place{"text-codes.rules", 73, 76},
 			Match:  []string{"md5sum -c --tag", "md5sum --quiet a.txt"},
 			exact:  &exactForm{fails: true, status: 1, message: "options for printing checksums cannot go with options for verifying them"},
 		},
@@ -4397,7 +4562,7 @@ var commandMd5sum = Command{
 var commandDiff = Command{
 	Names:   []string{"diff"},
 	Summary: "diff shows how two files or folders differ.",
-	Source:  Place{"text-compare.rules", 2},
+	Source:  Place{"text-compare.rules", 2, 33},
 	usage:   2,
 	holes: []hole{
 		{name: "unified", kind: textHole, list: true},
@@ -4483,14 +4648,14 @@ var commandDiff = Command{
 	Rules: []*Rule{
 		{
 			Name:   "diff-color",
-			Source: Place{"text-compare.rules", 35},
+			Source: Place{"text-compare.rules", 35, 38},
 			Match:  []string{"diff --color=always a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 26}, {op: opUnequal, index: 26, value: "never"}, {op: opUnequal, index: 26, value: "auto"}}},
 			exact:  &exactForm{message: "colour is not supported: leave out --color"},
 		},
 		{
 			Name:   "diff",
-			Source: Place{"text-compare.rules", 40},
+			Source: Place{"text-compare.rules", 40, 44},
 			Match:  []string{"diff a.txt b.txt", "diff -Naur old new", "diff -rq -x '*.o' a b"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Paths @("},
@@ -4498,12 +4663,12 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 60},
+				{kind: callPiece, index: 66},
 			}},
 		},
 		{
 			Name:     "diff-lines",
-			Source:   Place{"text-compare.rules", 46},
+			Source:   Place{"text-compare.rules", 46, 52},
 			Match:    []string{"diff a.txt b.txt", "diff -u a.txt b.txt"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26},
 			idioms: []idiomForm{
@@ -4525,7 +4690,7 @@ var commandDiff = Command{
 var commandCmp = Command{
 	Names:   []string{"cmp"},
 	Summary: "cmp finds the first byte at which two files differ.",
-	Source:  Place{"text-compare.rules", 55},
+	Source:  Place{"text-compare.rules", 55, 63},
 	usage:   2,
 	holes: []hole{
 		{name: "silent"},
@@ -4551,18 +4716,18 @@ var commandCmp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cmp-silent-list",
-			Source: Place{"text-compare.rules", 65},
+			Source: Place{"text-compare.rules", 65, 68},
 			Match:  []string{"cmp -ls a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
 			exact:  &exactForm{fails: true, status: 2, message: "options -l and -s are incompatible\ncmp: Try 'cmp --help' for more information."},
 		},
 		{
 			Name:   "cmp",
-			Source: Place{"text-compare.rules", 70},
+			Source: Place{"text-compare.rules", 70, 73},
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 61},
+				{kind: callPiece, index: 67},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -4571,14 +4736,14 @@ var commandCmp = Command{
 		},
 		{
 			Name:     "cmp-silent",
-			Source:   Place{"text-compare.rules", 75},
+			Source:   Place{"text-compare.rules", 75, 79},
 			Match:    []string{"cmp -s a.txt b.txt"},
 			excluded: []int{1, 2, 3, 4},
 			when:     &guard{op: opGiven},
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 62, style: pathStyle},
+					{kind: callPiece, index: 68, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -4589,7 +4754,7 @@ var commandCmp = Command{
 var commandComm = Command{
 	Names:   []string{"comm"},
 	Summary: "comm sorts the lines of two sorted files into those of the first, the second and both.",
-	Source:  Place{"text-compare.rules", 82},
+	Source:  Place{"text-compare.rules", 82, 92},
 	usage:   1,
 	holes: []hole{
 		{name: "noFirst"},
@@ -4616,7 +4781,7 @@ var commandComm = Command{
 	Rules: []*Rule{
 		{
 			Name:   "comm",
-			Source: Place{"text-compare.rules", 94},
+			Source: Place{"text-compare.rules", 94, 97},
 			Match:  []string{"comm a.txt b.txt", "comm -12 a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Sorted @("},
@@ -4639,7 +4804,7 @@ var commandComm = Command{
 var commandCut = Command{
 	Names:   []string{"cut"},
 	Summary: "cut prints some fields or bytes of each line.",
-	Source:  Place{"text-fields.rules", 2},
+	Source:  Place{"text-fields.rules", 2, 13},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -4672,23 +4837,23 @@ var commandCut = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cut",
-			Source: Place{"text-fields.rules", 15},
+			Source: Place{"text-fields.rules", 15, 18},
 			Match:  []string{"cut -d, -f1,3- a.csv", "cut -c1-80"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 63},
+				{kind: callPiece, index: 69},
 			}},
 		},
 		{
 			Name:     "cut-lines",
-			Source:   Place{"text-fields.rules", 20},
+			Source:   Place{"text-fields.rules", 20, 25},
 			Match:    []string{"cut -d, -f2 a.csv", "cut -c1-80"},
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 64},
+					{kind: callPiece, index: 70},
 				}},
 			},
 			caveats: []remark{
@@ -4701,7 +4866,7 @@ var commandCut = Command{
 var commandTr = Command{
 	Names:   []string{"tr"},
 	Summary: "tr replaces, deletes or squeezes bytes.",
-	Source:  Place{"text-fields.rules", 28},
+	Source:  Place{"text-fields.rules", 28, 35},
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -4725,15 +4890,15 @@ var commandTr = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tr",
-			Source: Place{"text-fields.rules", 37},
+			Source: Place{"text-fields.rules", 37, 41},
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 65},
+				{kind: callPiece, index: 71},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 66},
+					{kind: callPiece, index: 72},
 				}},
 			},
 		},
@@ -4743,7 +4908,7 @@ var commandTr = Command{
 var commandPaste = Command{
 	Names:   []string{"paste"},
 	Summary: "paste joins the lines of files side by side, or all the lines of each.",
-	Source:  Place{"text-fields.rules", 44},
+	Source:  Place{"text-fields.rules", 44, 50},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -4763,7 +4928,7 @@ var commandPaste = Command{
 	Rules: []*Rule{
 		{
 			Name:   "paste",
-			Source: Place{"text-fields.rules", 52},
+			Source: Place{"text-fields.rules", 52, 55},
 			Match:  []string{"paste a.txt b.txt", "paste -sd+", "paste - -"},
 			exact: &exactForm{template: []piece{
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
@@ -4775,21 +4940,21 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 67},
+				{kind: callPiece, index: 73},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
 		},
 		{
 			Name:     "paste-serial",
-			Source:   Place{"text-fields.rules", 57},
+			Source:   Place{"text-fields.rules", 57, 61},
 			Match:    []string{"paste -sd+", "paste -s a.txt"},
 			excluded: []int{2},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 3}}}}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { $input -join "},
-					{kind: callPiece, index: 68},
+					{kind: callPiece, index: 74},
 					{text: " }"},
 				}},
 			},
@@ -4800,7 +4965,7 @@ var commandPaste = Command{
 var commandJoin = Command{
 	Names:   []string{"join"},
 	Summary: "join pairs the lines of two sorted files by a field.",
-	Source:  Place{"text-fields.rules", 64},
+	Source:  Place{"text-fields.rules", 64, 79},
 	usage:   1,
 	holes: []hole{
 		{name: "both", kind: textHole},
@@ -4838,7 +5003,7 @@ var commandJoin = Command{
 	Rules: []*Rule{
 		{
 			Name:   "join",
-			Source: Place{"text-fields.rules", 81},
+			Source: Place{"text-fields.rules", 81, 84},
 			Match:  []string{"join a.txt b.txt", "join -t, -1 2 -a1 -e - -o 0,2.2 a.csv b.csv"},
 			exact: &exactForm{template: []piece{
 				{text: "Join-Files @("},
@@ -4846,7 +5011,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 69},
+				{kind: callPiece, index: 75},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -4861,7 +5026,7 @@ var commandJoin = Command{
 var commandCat = Command{
 	Names:   []string{"cat"},
 	Summary: "cat joins files, and can number their lines and show what is invisible.",
-	Source:  Place{"text-files.rules", 2},
+	Source:  Place{"text-files.rules", 2, 15},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -4898,7 +5063,7 @@ var commandCat = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cat",
-			Source: Place{"text-files.rules", 17},
+			Source: Place{"text-files.rules", 17, 21},
 			Match:  []string{"cat", "cat a.txt - b.txt"},
 			Skip:   []string{"cat -n a.txt"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}, {op: opGiven, index: 2}, {op: opGiven, index: 3}, {op: opGiven, index: 4}, {op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
@@ -4909,7 +5074,7 @@ var commandCat = Command{
 		},
 		{
 			Name:   "cat-marked",
-			Source: Place{"text-files.rules", 23},
+			Source: Place{"text-files.rules", 23, 26},
 			Match:  []string{"cat -n a.txt", "cat -A"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-MarkedFiles "},
@@ -4931,7 +5096,7 @@ var commandCat = Command{
 		},
 		{
 			Name:     "cat-lines",
-			Source:   Place{"text-files.rules", 28},
+			Source:   Place{"text-files.rules", 28, 33},
 			Match:    []string{"cat a.txt b.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8},
 			idioms: []idiomForm{
@@ -4939,14 +5104,12 @@ var commandCat = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 9, style: pathStyle},
 				}},
-				{piped: true, template: []piece{
-					{text: "Write-Output"},
-				}},
+				{piped: true},
 			},
 		},
 		{
 			Name:     "cat-numbered",
-			Source:   Place{"text-files.rules", 35},
+			Source:   Place{"text-files.rules", 35, 39},
 			Match:    []string{"cat -n a.txt"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			when:     &guard{op: opGiven},
@@ -4962,7 +5125,7 @@ var commandCat = Command{
 var commandHead = Command{
 	Names:   []string{"head"},
 	Summary: "head prints the start of its input.",
-	Source:  Place{"text-files.rules", 42},
+	Source:  Place{"text-files.rules", 42, 49},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -4989,20 +5152,20 @@ var commandHead = Command{
 	Rules: []*Rule{
 		{
 			Name:   "head",
-			Source: Place{"text-files.rules", 51},
+			Source: Place{"text-files.rules", 51, 54},
 			Match:  []string{"head -5", "head a.txt --lines=5", "head -c 1K a.txt", "head -n -2"},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 70},
+				{kind: callPiece, index: 76},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
 		},
 		{
 			Name:     "head-lines",
-			Source:   Place{"text-files.rules", 56},
+			Source:   Place{"text-files.rules", 56, 63},
 			Match:    []string{"head -5", "head -n -2 a.txt"},
 			excluded: []int{1, 2, 3},
 			idioms: []idiomForm{
@@ -5010,15 +5173,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 71},
+					{kind: callPiece, index: 77},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 72},
+					{kind: callPiece, index: 78},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 73},
+					{kind: callPiece, index: 79},
 				}},
 			},
 			caveats: []remark{
@@ -5027,14 +5190,14 @@ var commandHead = Command{
 		},
 		{
 			Name:     "head-bytes",
-			Source:   Place{"text-files.rules", 65},
+			Source:   Place{"text-files.rules", 65, 70},
 			Match:    []string{"head -c 200"},
 			excluded: []int{0, 2, 3},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 4}}}}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join ($input -join \"`n\")[0.."},
-					{kind: callPiece, index: 74},
+					{kind: callPiece, index: 80},
 					{text: "] }"},
 				}},
 			},
@@ -5048,7 +5211,7 @@ var commandHead = Command{
 var commandTail = Command{
 	Names:   []string{"tail"},
 	Summary: "tail prints the end of its input, and can follow a file as it grows.",
-	Source:  Place{"text-files.rules", 73},
+	Source:  Place{"text-files.rules", 73, 86},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5088,27 +5251,27 @@ var commandTail = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tail",
-			Source: Place{"text-files.rules", 88},
+			Source: Place{"text-files.rules", 88, 93},
 			Match:  []string{"tail -5", "tail -n +2 a.txt", "tail -c 10 a.txt", "tail +2"},
 			Skip:   []string{"tail -f a.log"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 75},
+				{kind: callPiece, index: 81},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
 		},
 		{
 			Name:   "tail-follow",
-			Source: Place{"text-files.rules", 95},
+			Source: Place{"text-files.rules", 95, 98},
 			Match:  []string{"tail -f a.log", "tail -n 0 -F a.log", "tail --pid=7 -f a.log"},
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 76},
+				{kind: callPiece, index: 82},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 77},
+				{kind: callPiece, index: 83},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -5116,7 +5279,7 @@ var commandTail = Command{
 		},
 		{
 			Name:     "tail-short",
-			Source:   Place{"text-files.rules", 100},
+			Source:   Place{"text-files.rules", 100, 106},
 			Match:    []string{"tail -5", "tail -20 a.log"},
 			excluded: []int{0, 2, 3, 4, 6, 7, 8, 9},
 			when:     &guard{op: opGiven, index: 1},
@@ -5125,7 +5288,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 78},
+					{kind: callPiece, index: 84},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -5133,7 +5296,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 79},
+					{kind: callPiece, index: 85},
 				}},
 			},
 			caveats: []remark{
@@ -5142,7 +5305,7 @@ var commandTail = Command{
 		},
 		{
 			Name:     "tail-lines",
-			Source:   Place{"text-files.rules", 108},
+			Source:   Place{"text-files.rules", 108, 115},
 			Match:    []string{"tail -n 5", "tail -n +2 a.csv", "tail -f a.log"},
 			excluded: []int{1, 2, 3, 4, 6, 7, 8, 9},
 			idioms: []idiomForm{
@@ -5150,7 +5313,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 80},
+					{kind: callPiece, index: 86},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -5158,11 +5321,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 81},
+					{kind: callPiece, index: 87},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 82},
+					{kind: callPiece, index: 88},
 				}},
 			},
 			caveats: []remark{
@@ -5171,14 +5334,14 @@ var commandTail = Command{
 		},
 		{
 			Name:     "tail-bytes",
-			Source:   Place{"text-files.rules", 117},
+			Source:   Place{"text-files.rules", 117, 122},
 			Match:    []string{"tail -c 200"},
 			excluded: []int{0, 1, 3, 4, 5, 6, 7, 8, 9},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 2}, {op: opNot, parts: []guard{{op: opMany, index: 10}}}}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 83},
+					{kind: callPiece, index: 89},
 					{text: "..-1] }"},
 				}},
 			},
@@ -5192,7 +5355,7 @@ var commandTail = Command{
 var commandWc = Command{
 	Names:   []string{"wc"},
 	Summary: "wc counts lines, words, characters and bytes.",
-	Source:  Place{"text-files.rules", 125},
+	Source:  Place{"text-files.rules", 125, 133},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5218,18 +5381,18 @@ var commandWc = Command{
 	Rules: []*Rule{
 		{
 			Name:   "wc",
-			Source: Place{"text-files.rules", 135},
+			Source: Place{"text-files.rules", 135, 138},
 			Match:  []string{"wc", "wc -l a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 84},
+				{kind: callPiece, index: 90},
 			}},
 		},
 		{
 			Name:     "wc-lines",
-			Source:   Place{"text-files.rules", 140},
+			Source:   Place{"text-files.rules", 140, 147},
 			Match:    []string{"wc -l", "wc -l a.txt"},
 			excluded: []int{1, 2, 3, 4},
 			when:     &guard{op: opGiven},
@@ -5256,7 +5419,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-words",
-			Source:   Place{"text-files.rules", 149},
+			Source:   Place{"text-files.rules", 149, 154},
 			Match:    []string{"wc -w"},
 			excluded: []int{0, 2, 3, 4},
 			when:     &guard{op: opGiven, index: 1},
@@ -5271,7 +5434,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-bytes",
-			Source:   Place{"text-files.rules", 156},
+			Source:   Place{"text-files.rules", 156, 163},
 			Match:    []string{"wc -c a.txt"},
 			excluded: []int{0, 1, 2, 4},
 			when:     &guard{op: opGiven, index: 3},
@@ -5299,7 +5462,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-all",
-			Source:   Place{"text-files.rules", 165},
+			Source:   Place{"text-files.rules", 165, 170},
 			Match:    []string{"wc a.txt"},
 			excluded: []int{0, 1, 2, 3, 4},
 			idioms: []idiomForm{
@@ -5317,7 +5480,7 @@ var commandWc = Command{
 var commandTee = Command{
 	Names:   []string{"tee"},
 	Summary: "tee copies its input to files and to its output.",
-	Source:  Place{"text-files.rules", 175},
+	Source:  Place{"text-files.rules", 175, 179},
 	usage:   1,
 	holes: []hole{
 		{name: "append"},
@@ -5332,7 +5495,7 @@ var commandTee = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tee",
-			Source: Place{"text-files.rules", 181},
+			Source: Place{"text-files.rules", 181, 184},
 			Match:  []string{"tee out.txt", "tee -a a.log b.log"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Input "},
@@ -5343,7 +5506,7 @@ var commandTee = Command{
 		},
 		{
 			Name:   "tee-file",
-			Source: Place{"text-files.rules", 186},
+			Source: Place{"text-files.rules", 186, 191},
 			Match:  []string{"tee out.txt", "tee -a a.log"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 1}}}}},
 			idioms: []idiomForm{
@@ -5367,7 +5530,7 @@ var commandTee = Command{
 var commandSplit = Command{
 	Names:   []string{"split"},
 	Summary: "split cuts a file into pieces.",
-	Source:  Place{"text-files.rules", 194},
+	Source:  Place{"text-files.rules", 194, 209},
 	usage:   1,
 	holes: []hole{
 		{name: "lines", kind: textHole},
@@ -5412,13 +5575,13 @@ var commandSplit = Command{
 	Rules: []*Rule{
 		{
 			Name:   "split",
-			Source: Place{"text-files.rules", 211},
+			Source: Place{"text-files.rules", 211, 214},
 			Match:  []string{"split -l 100 a.txt part-", "split -b 1M -d a.bin", "split -n l/3 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 85},
+				{kind: callPiece, index: 91},
 			}},
 		},
 	},
@@ -5427,7 +5590,7 @@ var commandSplit = Command{
 var commandYes = Command{
 	Names:   []string{"yes"},
 	Summary: "yes prints a line until its reader stops.",
-	Source:  Place{"text-files.rules", 217},
+	Source:  Place{"text-files.rules", 217, 219},
 	usage:   1,
 	holes: []hole{
 		{name: "words", kind: textHole, operand: true, list: true},
@@ -5435,7 +5598,7 @@ var commandYes = Command{
 	Rules: []*Rule{
 		{
 			Name:   "yes",
-			Source: Place{"text-files.rules", 221},
+			Source: Place{"text-files.rules", 221, 224},
 			Match:  []string{"yes", "yes no"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Forever "},
@@ -5444,7 +5607,7 @@ var commandYes = Command{
 		},
 		{
 			Name:   "yes-lines",
-			Source: Place{"text-files.rules", 226},
+			Source: Place{"text-files.rules", 226, 229},
 			Match:  []string{"yes", "yes no"},
 			when:   &guard{op: opNot, parts: []guard{{op: opMany}}},
 			idioms: []idiomForm{
@@ -5466,7 +5629,7 @@ var commandYes = Command{
 var commandNl = Command{
 	Names:   []string{"nl"},
 	Summary: "nl numbers lines.",
-	Source:  Place{"text-layout.rules", 2},
+	Source:  Place{"text-layout.rules", 2, 16},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5510,18 +5673,18 @@ var commandNl = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nl",
-			Source: Place{"text-layout.rules", 18},
+			Source: Place{"text-layout.rules", 18, 21},
 			Match:  []string{"nl a.txt", "nl -ba -w3 -nrz -s ': '"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 86},
+				{kind: callPiece, index: 92},
 			}},
 		},
 		{
 			Name:     "nl-all",
-			Source:   Place{"text-layout.rules", 23},
+			Source:   Place{"text-layout.rules", 23, 27},
 			Match:    []string{"nl -ba a.txt"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10},
 			when:     &guard{op: opEqual, value: "a"},
@@ -5533,7 +5696,7 @@ var commandNl = Command{
 		},
 		{
 			Name:     "nl-text",
-			Source:   Place{"text-layout.rules", 29},
+			Source:   Place{"text-layout.rules", 29, 33},
 			Match:    []string{"nl a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10},
 			idioms: []idiomForm{
@@ -5548,7 +5711,7 @@ var commandNl = Command{
 var commandRev = Command{
 	Names:   []string{"rev"},
 	Summary: "rev reverses the characters of each line.",
-	Source:  Place{"text-layout.rules", 36},
+	Source:  Place{"text-layout.rules", 36, 39},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5557,7 +5720,7 @@ var commandRev = Command{
 	Rules: []*Rule{
 		{
 			Name:   "rev",
-			Source: Place{"text-layout.rules", 41},
+			Source: Place{"text-layout.rules", 41, 45},
 			Match:  []string{"rev", "rev a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Mirrored "},
@@ -5575,7 +5738,7 @@ var commandRev = Command{
 var commandFold = Command{
 	Names:   []string{"fold"},
 	Summary: "fold wraps long lines.",
-	Source:  Place{"text-layout.rules", 48},
+	Source:  Place{"text-layout.rules", 48, 54},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5596,25 +5759,25 @@ var commandFold = Command{
 	Rules: []*Rule{
 		{
 			Name:   "fold",
-			Source: Place{"text-layout.rules", 56},
+			Source: Place{"text-layout.rules", 56, 59},
 			Match:  []string{"fold -w1", "fold -s -w 72 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 87},
+				{kind: callPiece, index: 93},
 			}},
 		},
 		{
 			Name:     "fold-lines",
-			Source:   Place{"text-layout.rules", 61},
+			Source:   Place{"text-layout.rules", 61, 66},
 			Match:    []string{"fold -w 72 a.txt"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opGiven},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 88},
+					{kind: callPiece, index: 94},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -5628,7 +5791,7 @@ var commandFold = Command{
 var commandExpand = Command{
 	Names:   []string{"expand"},
 	Summary: "expand turns tabs into spaces.",
-	Source:  Place{"text-layout.rules", 69},
+	Source:  Place{"text-layout.rules", 69, 73},
 	usage:   1,
 	holes: []hole{
 		{name: "stops", kind: textHole, list: true},
@@ -5645,13 +5808,13 @@ var commandExpand = Command{
 	Rules: []*Rule{
 		{
 			Name:   "expand",
-			Source: Place{"text-layout.rules", 75},
+			Source: Place{"text-layout.rules", 75, 78},
 			Match:  []string{"expand a.txt", "expand -t 4,8"},
 			exact: &exactForm{template: []piece{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 89},
+				{kind: callPiece, index: 95},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -5662,7 +5825,7 @@ var commandExpand = Command{
 var commandUnexpand = Command{
 	Names:   []string{"unexpand"},
 	Summary: "unexpand turns spaces into tabs.",
-	Source:  Place{"text-layout.rules", 81},
+	Source:  Place{"text-layout.rules", 81, 86},
 	usage:   1,
 	holes: []hole{
 		{name: "stops", kind: textHole, list: true},
@@ -5680,13 +5843,13 @@ var commandUnexpand = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unexpand",
-			Source: Place{"text-layout.rules", 88},
+			Source: Place{"text-layout.rules", 88, 91},
 			Match:  []string{"unexpand a.txt", "unexpand --first-only -t 4"},
 			exact: &exactForm{template: []piece{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 90},
+				{kind: callPiece, index: 96},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -5699,7 +5862,7 @@ var commandUnexpand = Command{
 var commandColumn = Command{
 	Names:   []string{"column"},
 	Summary: "column lines up a table, or fills columns with a list.",
-	Source:  Place{"text-layout.rules", 94},
+	Source:  Place{"text-layout.rules", 94, 101},
 	usage:   1,
 	holes: []hole{
 		{name: "table"},
@@ -5724,14 +5887,14 @@ var commandColumn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "column-table-across",
-			Source: Place{"text-layout.rules", 103},
+			Source: Place{"text-layout.rules", 103, 107},
 			Match:  []string{"column -tx"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "mutually exclusive arguments: --table --fillrows"},
 		},
 		{
 			Name:   "column-table",
-			Source: Place{"text-layout.rules", 109},
+			Source: Place{"text-layout.rules", 109, 113},
 			Match:  []string{"column -t", "column -t -s, a.csv"},
 			when:   &guard{op: opGiven},
 			exact: &exactForm{template: []piece{
@@ -5745,7 +5908,7 @@ var commandColumn = Command{
 		},
 		{
 			Name:   "column",
-			Source: Place{"text-layout.rules", 115},
+			Source: Place{"text-layout.rules", 115, 119},
 			Match:  []string{"column", "column -x -c 40 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Filled "},
@@ -5761,7 +5924,7 @@ var commandColumn = Command{
 var commandSort = Command{
 	Names:   []string{"sort"},
 	Summary: "sort orders lines.",
-	Source:  Place{"text-order.rules", 2},
+	Source:  Place{"text-order.rules", 2, 27},
 	usage:   2,
 	input:   "files",
 	holes: []hole{
@@ -5838,17 +6001,17 @@ var commandSort = Command{
 	Rules: []*Rule{
 		{
 			Name:   "sort",
-			Source: Place{"text-order.rules", 29},
+			Source: Place{"text-order.rules", 29, 32},
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 91},
+				{kind: callPiece, index: 97},
 			}},
 		},
 		{
 			Name:     "sort-lines",
 			Summary:  "Sort-Object orders text by culture, where sort compares bytes.",
-			Source:   Place{"text-order.rules", 35},
+			Source:   Place{"text-order.rules", 35, 39},
 			Match:    []string{"sort", "sort -ru a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
@@ -5867,12 +6030,12 @@ var commandSort = Command{
 		},
 		{
 			Name:     "sort-keys",
-			Source:   Place{"text-order.rules", 41},
+			Source:   Place{"text-order.rules", 41, 46},
 			Match:    []string{"sort -rn", "sort -t, -k2,2n a.csv"},
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 92},
+					{kind: callPiece, index: 98},
 				}},
 			},
 			caveats: []remark{
@@ -5885,7 +6048,7 @@ var commandSort = Command{
 var commandUniq = Command{
 	Names:   []string{"uniq"},
 	Summary: "uniq drops or counts lines that repeat the one before.",
-	Source:  Place{"text-order.rules", 49},
+	Source:  Place{"text-order.rules", 49, 61},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5924,18 +6087,18 @@ var commandUniq = Command{
 	Rules: []*Rule{
 		{
 			Name:   "uniq",
-			Source: Place{"text-order.rules", 63},
+			Source: Place{"text-order.rules", 63, 66},
 			Match:  []string{"uniq", "uniq -c a.txt", "uniq -d -f 1 a.txt out.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 93},
+				{kind: callPiece, index: 99},
 			}},
 		},
 		{
 			Name:     "uniq-lines",
-			Source:   Place{"text-order.rules", 68},
+			Source:   Place{"text-order.rules", 68, 72},
 			Match:    []string{"uniq", "uniq a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8},
 			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 9}}},
@@ -5947,7 +6110,7 @@ var commandUniq = Command{
 		},
 		{
 			Name:     "uniq-groups",
-			Source:   Place{"text-order.rules", 74},
+			Source:   Place{"text-order.rules", 74, 78},
 			Match:    []string{"uniq -c", "uniq -d a.txt"},
 			excluded: []int{2, 4, 5, 6, 7, 8},
 			when:     &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opMany, index: 9}, {op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 3}}}}}}},
@@ -5974,7 +6137,7 @@ var commandUniq = Command{
 var commandTac = Command{
 	Names:   []string{"tac"},
 	Summary: "tac prints lines from the last to the first.",
-	Source:  Place{"text-order.rules", 81},
+	Source:  Place{"text-order.rules", 81, 86},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -5991,7 +6154,7 @@ var commandTac = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tac",
-			Source: Place{"text-order.rules", 88},
+			Source: Place{"text-order.rules", 88, 91},
 			Match:  []string{"tac", "tac -s , a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Backwards "},
@@ -6004,7 +6167,7 @@ var commandTac = Command{
 		},
 		{
 			Name:     "tac-lines",
-			Source:   Place{"text-order.rules", 93},
+			Source:   Place{"text-order.rules", 93, 98},
 			Match:    []string{"tac a.txt"},
 			excluded: []int{0, 1},
 			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 2}}},
@@ -6023,7 +6186,7 @@ var commandTac = Command{
 var commandShuf = Command{
 	Names:   []string{"shuf"},
 	Summary: "shuf prints lines or numbers in random order.",
-	Source:  Place{"text-order.rules", 101},
+	Source:  Place{"text-order.rules", 101, 110},
 	usage:   1,
 	input:   "words",
 	holes: []hole{
@@ -6052,11 +6215,11 @@ var commandShuf = Command{
 	Rules: []*Rule{
 		{
 			Name:   "shuf",
-			Source: Place{"text-order.rules", 112},
+			Source: Place{"text-order.rules", 112, 115},
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 94},
+				{kind: callPiece, index: 100},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},
@@ -6065,7 +6228,7 @@ var commandShuf = Command{
 		},
 		{
 			Name:     "shuf-lines",
-			Source:   Place{"text-order.rules", 117},
+			Source:   Place{"text-order.rules", 117, 122},
 			Match:    []string{"shuf a.txt", "shuf -n 1"},
 			excluded: []int{0, 1, 3, 4, 5},
 			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 2}}},

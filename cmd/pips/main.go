@@ -28,6 +28,8 @@ func commands() []command {
 		{"run", "Run a command line: bash is translated, PowerShell runs as it is. Also pips -c CMD.", &runCommand{}, statusRefused},
 		{"exec", "Run text in PowerShell as it is, with a tip where it is bash.", &execCommand{}, statusRefused},
 		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
+		{"translate", "Print a command line as a PowerShell expert would type it.", &translateCommand{}, statusRefused},
+		{"rules", "List, show, check and format the rules.", &rulesCommand{}, 2},
 	}
 }
 

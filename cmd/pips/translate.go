@@ -10,6 +10,7 @@ import (
 
 	"pips/runtime/dialect"
 	"pips/runtime/idiom"
+	"pips/runtime/process"
 	"pips/runtime/translate"
 )
 
@@ -93,7 +94,8 @@ func (c *translateCommand) translate(text string) (translation, error) {
 }
 
 func exactTranslation(text string, language dialect.Dialect) (translation, error) {
-	program, err := translate.Exact(text, translate.Options{Dialect: language})
+	installed := func(name string) bool { return process.Installed(name, os.Environ()) }
+	program, err := translate.Exact(text, translate.Options{Dialect: language, Installed: installed})
 	if err != nil {
 		return translation{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	filters "pips/runtime/filters"
 	find "pips/runtime/find"
 	grep "pips/runtime/grep"
+	forms "pips/runtime/idiom/forms"
 	pattern "pips/runtime/pattern"
 	printf "pips/runtime/printf"
 	regex "pips/runtime/regex"
@@ -403,7 +404,53 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: printf, printf.rules:14
+	// 24: test-idiom, idioms-shell.rules:17
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := forms.Test(c.Text(-1), c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 25: echo-idiom, idioms-shell.rules:22
+	func(c *rules.Call) (any, error) {
+		value1, err := forms.Echo(c.Words(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 26: printf-idiom, idioms-shell.rules:27
+	func(c *rules.Call) (any, error) {
+		if !c.Known(1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := forms.Printf(c.Text(1), c.Words(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 27: cd-idiom, idioms-shell.rules:35
+	func(c *rules.Call) (any, error) {
+		return forms.IsDash(c.Words(1)), nil
+	},
+	// 28: command-describe-idiom, idioms-shell.rules:61
+	func(c *rules.Call) (any, error) {
+		return forms.Names(c.Words(2)), nil
+	},
+	// 29: source-activate, idioms-shell.rules:80
+	func(c *rules.Call) (any, error) {
+		value1, err := forms.Activation(c.Word(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 30: printf, printf.rules:14
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -414,7 +461,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: grep, search.rules:49
+	// 31: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -461,7 +508,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: grep, search.rules:50
+	// 32: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -508,7 +555,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: grep, search.rules:51
+	// 33: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -555,7 +602,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 28: sed, search.rules:73
+	// 34: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -579,7 +626,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: sed, search.rules:74
+	// 35: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -603,7 +650,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 30: sed, search.rules:75
+	// 36: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -627,7 +674,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: eval, shell-commands.rules:9
+	// 37: eval, shell-commands.rules:9
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -635,7 +682,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: bash, shell-commands.rules:34
+	// 38: bash, shell-commands.rules:34
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -646,7 +693,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: test, shell-control.rules:38
+	// 39: test, shell-control.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -657,28 +704,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: exit, shell-control.rules:50
+	// 40: exit, shell-control.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 35: return, shell-control.rules:62
+	// 41: return, shell-control.rules:62
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 36: break, shell-control.rules:74
+	// 42: break, shell-control.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 37: trap, shell-control.rules:88
+	// 43: trap, shell-control.rules:88
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -686,7 +733,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 38: declare, shell-variables.rules:9
+	// 44: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -697,7 +744,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: set, shell-variables.rules:36
+	// 45: set, shell-variables.rules:36
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -705,7 +752,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: shopt, shell-variables.rules:53
+	// 46: shopt, shell-variables.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -723,19 +770,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 41: echo, shell-variables.rules:90
+	// 47: echo, shell-variables.rules:90
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 42: read-line, shell-variables.rules:114
+	// 48: read-line, shell-variables.rules:114
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 43: env-plain, system-launch.rules:21
+	// 49: env-plain, system-launch.rules:21
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 44: printenv-plain, system-launch.rules:45
+	// 50: printenv-plain, system-launch.rules:45
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -746,7 +793,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: sleep, system-launch.rules:58
+	// 51: sleep, system-launch.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -754,7 +801,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 46: uname, system-machine.rules:80
+	// 52: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -765,7 +812,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: ps, system-processes.rules:13
+	// 53: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -776,14 +823,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 48: ps-all, system-processes.rules:17
+	// 54: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 49: kill, system-processes.rules:34
+	// 55: kill, system-processes.rules:34
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -791,11 +838,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 50: kill, system-processes.rules:35
+	// 56: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 51: pgrep, system-processes.rules:63
+	// 57: pgrep, system-processes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -806,7 +853,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: pgrep-named, system-processes.rules:69
+	// 58: pgrep-named, system-processes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -817,7 +864,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 53: pgrep-named, system-processes.rules:70
+	// 59: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -828,7 +875,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 54: pkill, system-processes.rules:101
+	// 60: pkill, system-processes.rules:101
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -839,7 +886,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 55: pkill-named, system-processes.rules:107
+	// 61: pkill-named, system-processes.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -850,7 +897,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 56: pkill-named, system-processes.rules:108
+	// 62: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -861,28 +908,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 57: digest, text-codes.rules:56
+	// 63: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 58: digest-files, text-codes.rules:63
+	// 64: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 59: digest-check, text-codes.rules:69
+	// 65: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 60: diff, text-compare.rules:42
+	// 66: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -921,7 +968,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 61: cmp, text-compare.rules:71
+	// 67: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -932,7 +979,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 62: cmp-silent, text-compare.rules:77
+	// 68: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -940,7 +987,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 63: cut, text-fields.rules:16
+	// 69: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -959,7 +1006,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 64: cut-lines, text-fields.rules:22
+	// 70: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -970,7 +1017,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 65: tr, text-fields.rules:38
+	// 71: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -987,7 +1034,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: tr, text-fields.rules:39
+	// 72: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1004,7 +1051,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: paste, text-fields.rules:53
+	// 73: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1015,7 +1062,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: paste-serial, text-fields.rules:59
+	// 74: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1026,7 +1073,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: join, text-fields.rules:82
+	// 75: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1045,7 +1092,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 70: head, text-files.rules:52
+	// 76: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1056,7 +1103,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 71: head-lines, text-files.rules:58
+	// 77: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1064,7 +1111,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: head-lines, text-files.rules:59
+	// 78: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1072,7 +1119,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: head-lines, text-files.rules:60
+	// 79: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1080,7 +1127,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: head-bytes, text-files.rules:67
+	// 80: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1088,7 +1135,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: tail, text-files.rules:90
+	// 81: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1099,7 +1146,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 76: tail-follow, text-files.rules:96
+	// 82: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1110,7 +1157,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 77: tail-follow, text-files.rules:96
+	// 83: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1121,7 +1168,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 78: tail-short, text-files.rules:102
+	// 84: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1129,7 +1176,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: tail-short, text-files.rules:103
+	// 85: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1137,7 +1184,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: tail-lines, text-files.rules:110
+	// 86: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1145,7 +1192,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: tail-lines, text-files.rules:111
+	// 87: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1153,7 +1200,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: tail-lines, text-files.rules:112
+	// 88: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1161,7 +1208,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 83: tail-bytes, text-files.rules:119
+	// 89: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1169,11 +1216,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 84: wc, text-files.rules:136
+	// 90: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 85: split, text-files.rules:212
+	// 91: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1197,7 +1244,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 86: nl, text-layout.rules:19
+	// 92: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1220,7 +1267,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: fold, text-layout.rules:57
+	// 93: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1231,7 +1278,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: fold-lines, text-layout.rules:63
+	// 94: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1239,7 +1286,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: expand, text-layout.rules:76
+	// 95: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1250,7 +1297,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: unexpand, text-layout.rules:89
+	// 96: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1261,7 +1308,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 91: sort, text-order.rules:30
+	// 97: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1294,7 +1341,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 92: sort-keys, text-order.rules:43
+	// 98: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1305,7 +1352,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: uniq, text-order.rules:64
+	// 99: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1326,7 +1373,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: shuf, text-order.rules:113
+	// 100: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -1,6 +1,7 @@
 # Algorithm is the name that --tag prints, such as SHA256, which is also .NET's.
 function Get-Digest($In, [string]$Algorithm) {
-    $hash = ([type]"Security.Cryptography.$Algorithm")::Create()
+    $type = [type]"Security.Cryptography.$Algorithm"
+    $hash = $type::Create()
     try {
         if ($null -ne $In.File -and $In.At -ge $In.Buffer.Length) { $digest = $hash.ComputeHash([IO.BufferedStream]::new($In.File, 64KB)) }
         else {

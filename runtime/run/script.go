@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,8 +12,7 @@ import (
 	"pips/runtime/paths"
 )
 
-// ReadScript returns the text of a file, or of standard input for "-", as if it had been saved
-// with no byte order mark and with plain line ends.
+// ReadScript returns the text of a file, or of standard input for "-", as UTF-8 where it has a byte order mark.
 func ReadScript(name string) (string, error) {
 	file := os.Stdin
 	if name != "-" {
@@ -31,5 +29,5 @@ func ReadScript(name string) (string, error) {
 	if len(text) > bash.MaxSize {
 		return "", fmt.Errorf("%q is longer than the limit of %d MiB", name, bash.MaxSize>>20)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	return string(text), nil
 }

@@ -27,6 +27,8 @@ func commands() []command {
 	return []command{
 		{"run", "Run a command line: bash is translated, PowerShell runs as it is. Also pips -c CMD.", &runCommand{}, statusRefused},
 		{"exec", "Run text in PowerShell as it is, with a tip where it is bash.", &execCommand{}, statusRefused},
+		{"lint", "Find bash wherever PowerShell will have to run it, and fix it.", &lintCommand{}, statusTrouble},
+		{"lsp", "Give an editor the linter's findings and fixes.", &lspCommand{}, 1},
 		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
 		{"translate", "Print a command line as a PowerShell expert would type it.", &translateCommand{}, statusRefused},
 		{"rules", "List, show, check and format the rules.", &rulesCommand{}, 2},

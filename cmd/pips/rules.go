@@ -13,6 +13,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"pips/dsl"
+	"pips/lint/catalog"
 	"pips/rules"
 )
 
@@ -41,6 +42,9 @@ func (rulesListCommand) Run() error {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", rule.Name, strings.Join(rule.Kinds(), ", "), rule.Match[0])
 		}
 	}
+	for _, rule := range &catalog.Rules {
+		fmt.Fprintf(table, "%s\tlint finding\t%s\n", rule.Name, rule.Summary)
+	}
 	return table.Flush()
 }
 
@@ -50,6 +54,10 @@ type rulesShowCommand struct {
 
 func (c *rulesShowCommand) Run() error {
 	var places []rules.Place
+	var texts []string
+	if finding := catalog.Lookup(c.Name); finding != nil {
+		texts = append(texts, finding.Explain())
+	}
 	if command := rules.Lookup(c.Name); command != nil {
 		places = append(places, command.Source)
 		for _, rule := range command.Rules {
@@ -57,12 +65,11 @@ func (c *rulesShowCommand) Run() error {
 		}
 	} else if command, rule := rules.Find(c.Name); rule != nil {
 		places = append(places, command.Source, rule.Source)
-	} else {
+	} else if texts == nil {
 		return fmt.Errorf("no rule or command is named %q; see pips rules list", c.Name)
 	}
-	texts := make([]string, len(places))
-	for i, place := range places {
-		texts[i] = fmt.Sprintf("# rules/%s:%d\n%s\n", place.File, place.Line, place.Text())
+	for _, place := range places {
+		texts = append(texts, fmt.Sprintf("# rules/%s:%d\n%s\n", place.File, place.Line, place.Text()))
 	}
 	_, err := os.Stdout.WriteString(strings.Join(texts, "\n"))
 	return err

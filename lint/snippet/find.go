@@ -1,6 +1,7 @@
 package snippet
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -19,6 +20,9 @@ const (
 	YAML
 	Package
 )
+
+// KindOf tells the kind of a file by its name, or else by its text.
+func KindOf(name, text string) Kind { return cmp.Or(KindOfName(name), KindOfText(text)) }
 
 // KindOfName tells the kind of a file by its name.
 func KindOfName(name string) Kind {

@@ -96,4 +96,6 @@ func (s *Snippet) hideExpressions() {
 }
 
 // Hides reports whether text from the code holds a ${{ }} expression.
-func (s *Snippet) Hides(text string) bool { return s.hidden != nil && strings.Contains(text, placeholderMark) }
+func (s *Snippet) Hides(text string) bool {
+	return s.hidden != nil && strings.Contains(text, placeholderMark)
+}

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -13,6 +14,7 @@ type Position struct{ Line, Column int }
 type Lines struct {
 	text   string
 	starts []int
+	count  func(string) int
 	// last is the latest answer, from which the next is counted: one long line is then read once.
 	last       Position
 	lastOffset int
@@ -20,11 +22,23 @@ type Lines struct {
 
 // NewLines indexes the text.
 func NewLines(text string) *Lines {
-	l := &Lines{text: text, starts: []int{0}}
+	l := &Lines{text: text, starts: []int{0}, count: utf8.RuneCountInString}
 	for i := range len(text) {
 		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
 			l.starts = append(l.starts, i+1)
 		}
+	}
+	return l
+}
+
+// NewUTF16Lines is NewLines, with positions whose columns count UTF-16 units.
+func NewUTF16Lines(text string) *Lines {
+	l := NewLines(text)
+	l.count = func(text string) (n int) {
+		for _, r := range text {
+			n += utf16.RuneLen(r)
+		}
+		return n
 	}
 	return l
 }
@@ -41,9 +55,9 @@ func (l *Lines) Position(offset int) Position {
 		l.last, l.lastOffset = Position{line, 1}, l.starts[line-1]
 	}
 	if offset >= l.lastOffset {
-		l.last.Column += utf8.RuneCountInString(l.text[l.lastOffset:offset])
+		l.last.Column += l.count(l.text[l.lastOffset:offset])
 	} else {
-		l.last.Column -= utf8.RuneCountInString(l.text[offset:l.lastOffset])
+		l.last.Column -= l.count(l.text[offset:l.lastOffset])
 	}
 	l.lastOffset = offset
 	return l.last

@@ -37,6 +37,15 @@ type Settings struct {
 	// Warm keeps PowerShell resident, until it has had no work for Idle.
 	Warm bool
 	Idle time.Duration
+	Lint Lint
+}
+
+// Lint holds the settings of pips lint and pips lsp.
+type Lint struct {
+	Exclude, Select, Ignore  []string
+	Target, FailOn, Baseline string
+	// Folder is that of the file that set them. Exclude and Baseline are relative to it.
+	Folder string
 }
 
 // Load returns the settings for a command that runs in the folder dir with the environment env.

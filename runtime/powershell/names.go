@@ -20,6 +20,11 @@ const (
 	ownAliases = "% ? gci gcm gps iwr irm sls ft fl ni gi ii cls del copy move ren md rd measure foreach saps spps"
 	// systemPrograms are in Windows, and are not the POSIX tools of those names.
 	systemPrograms = "find timeout expand more tree hostname whoami"
+	// otherAliases are the rest of the common built-in aliases and functions.
+	otherAliases = "select where gc sc sl gl gm gp sp si ri mi cpi rni iex icm ipmo group compare write start chdir erase " +
+		"gsv gwmi gcim gv sv rvpa clc ac ogv help man history h r pause fc"
+	// otherVariables are the rest of the automatic ones that are written in capitals.
+	otherVariables = "HOME PWD PID PROFILE HOST ARGS INPUT ERROR MATCHES OFS THIS PSCMDLET"
 	// ownVariables are the automatic variables that no bash script is likely to have.
 	ownVariables = "null true false LASTEXITCODE PSVersionTable PSScriptRoot PSCommandPath PSHOME PSItem PSEdition PSCulture " +
 		"IsWindows IsLinux IsMacOS IsCoreCLR ErrorActionPreference ProgressPreference MyInvocation"
@@ -44,3 +49,20 @@ func isUpper(c byte) bool { return c-'A' < 26 }
 
 // IsSystemProgram reports whether Windows has a program of its own under a POSIX tool's name.
 func IsSystemProgram(name string) bool { return lists(systemPrograms, name) }
+
+// IsBuiltIn reports whether the name is a cmdlet's or an alias's, and so no program's.
+func IsBuiltIn(name string) bool {
+	cmdlet := LookAlike(name)
+	verb, noun, _ := strings.Cut(name, "-")
+	return cmdlet != nil && !cmdlet.DesktopOnly || IsOwnAlias(name) || lists(otherAliases, name) || IsCmdletName(name) ||
+		verb != "" && noun != "" && isUpper(verb[0]) && isUpper(noun[0]) && !strings.Contains(noun, ".")
+}
+
+// IsAutomaticVariable reports whether PowerShell sets a variable of the name.
+func IsAutomaticVariable(name string) bool { return IsOwnVariable(name) || lists(otherVariables, name) }
+
+// IsKeyword reports the commands of bash that are keywords in PowerShell.
+func IsKeyword(name string) bool { return lists("exit return break continue", name) }
+
+// IsShell reports the programs that people start on purpose to leave PowerShell.
+func IsShell(name string) bool { return name == "bash" || name == "sh" }

@@ -5,6 +5,7 @@ import (
 
 	"pips/runtime/dialect"
 	"pips/runtime/idiom"
+	"pips/runtime/mixed"
 )
 
 // Phrase is a command line as a person would type it in PowerShell.
@@ -14,7 +15,7 @@ type Phrase struct {
 	Dialect dialect.Dialect
 }
 
-// Idiom returns the text as a PowerShell expert would type it. PowerShell stays as it is.
+// Idiom returns the text as a PowerShell expert would type it. PowerShell stays as it is, but for its POSIX tools.
 // The error, a *bash.Error, says why there is no faithful rendering.
 func Idiom(text string, language dialect.Dialect, o idiom.Options) (Phrase, error) {
 	source, err := read(text, language)
@@ -22,7 +23,8 @@ func Idiom(text string, language dialect.Dialect, o idiom.Options) (Phrase, erro
 	case err != nil:
 		return Phrase{}, err
 	case source == nil:
-		return Phrase{idiom.Result{Code: text}, dialect.PowerShell}, nil
+		line, err := mixed.Idiom(text, o.Legacy)
+		return Phrase{idiom.Result{Code: string(line.Code), Caveats: line.Caveats}, dialect.PowerShell}, err
 	}
 	result, err := idiom.Render(source, o)
 	return Phrase{result, dialect.Bash}, err

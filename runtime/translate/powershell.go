@@ -1,5 +1,28 @@
 package translate
 
-func powerShellProgram(text string, _ Options) (*Program, error) {
-	return &Program{Script: text, PowerShell: true}, nil
+import (
+	"os"
+	"runtime"
+	"slices"
+
+	"pips/runtime/dialect"
+	"pips/runtime/mixed"
+)
+
+// powerShellProgram leaves PowerShell as it is, except that its POSIX tools go back through pips.
+func powerShellProgram(text string, o Options) (*Program, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	check := func(tool string) error {
+		_, err := Exact(tool, Options{Dialect: dialect.Bash, Installed: o.Installed})
+		return err
+	}
+	script, names, err := mixed.Runner{Self: self, CRLF: runtime.GOOS == "windows", Check: check}.Exact(text)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(names)
+	return &Program{Script: script, PowerShell: true, Names: slices.Compact(names)}, nil
 }

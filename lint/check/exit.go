@@ -1,0 +1,80 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pips/lint/catalog"
+	"pips/lint/snippet"
+	"pips/rules"
+	"pips/runtime/powershell"
+)
+
+// uncheckedExit reports the programs of a step whose status a later program replaces before anything looks at it.
+func (s *script) uncheckedExit() {
+	if s.snippet.Step == nil || len(s.Errors) > 0 {
+		return
+	}
+	var looks []int
+	for _, v := range s.Variables {
+		if strings.HasSuffix(v.Name, "PSNativeCommandUseErrorActionPreference") {
+			return
+		}
+		if name := strings.ToLower(v.Name); name == "?" || strings.HasSuffix(name, "lastexitcode") {
+			looks = append(looks, v.Start)
+		}
+	}
+	var unchecked []*powershell.Pipeline
+	var before *powershell.Pipeline
+	for _, p := range s.Pipelines {
+		if p.Depth > 0 || p.Captured || !slices.ContainsFunc(p.Stages, s.runsProgram) {
+			continue
+		}
+		if before != nil && !p.Chained && before.Separator != "&" && !s.handles(before, looks, p.Start) {
+			unchecked = append(unchecked, before)
+		}
+		before = p
+	}
+	s.reportUnchecked(unchecked)
+}
+
+// handles reports whether the script looks at the pipeline's status before the offset: by $?, ||, or a function such as Test-ExitCode.
+func (s *script) handles(p *powershell.Pipeline, looks []int, offset int) bool {
+	i, _ := slices.BinarySearch(looks, p.End)
+	between := strings.ToLower(s.Source[p.End:offset])
+	return i < len(looks) && looks[i] < offset || strings.Contains(between, "||") || strings.Contains(between, "exitcode")
+}
+
+func (s *script) runsProgram(c *powershell.Command) bool {
+	name := c.Name.Text
+	switch {
+	case c.Expression || c.Operator == "." || s.snippet.Hides(name) || strings.EqualFold(path.Ext(name), ".ps1"):
+		return false
+	case !c.Name.Literal:
+		return c.Name.Kind != powershell.Block && !strings.Contains(name, ".ps1")
+	case s.defined[strings.ToLower(name)] || powershell.IsBuiltIn(name) || strings.Contains(name, "="):
+		return false
+	}
+	command := rules.Lookup(name)
+	_, isSyntax := shellWord(name)
+	return !isSyntax && (command == nil || command.Native)
+}
+
+// reportUnchecked gives one warning for the step, whose fix checks each program.
+func (s *script) reportUnchecked(unchecked []*powershell.Pipeline) {
+	if len(unchecked) == 0 {
+		return
+	}
+	const test = "if ($LASTEXITCODE) { exit $LASTEXITCODE }"
+	first := unchecked[0]
+	f := s.add(catalog.UncheckedExit, first.Start, first.End, "if this program fails the step carries on, and can still pass", "follow it with "+test)
+	f.Severity, f.Caveat = Warning, "the step then stops where a program fails"
+	for _, p := range unchecked {
+		at, separator := p.End, "; "
+		if p.Separator == "\n" {
+			at, separator = p.SeparatorAt, "\n"
+		}
+		f.Edits = append(f.Edits, snippet.Edit{Start: at, End: at, Text: separator + test})
+	}
+}

@@ -1,0 +1,105 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"pips/lint/catalog"
+	"pips/rules"
+	"pips/runtime/bash"
+	"pips/runtime/powershell"
+)
+
+const (
+	// cmdCommands are cmd.exe's own, which take no option with a dash.
+	cmdCommands = "cd echo exit mkdir rmdir set type pushd popd date time sort"
+	// shxCommands are those that the shx package provides.
+	shxCommands = "cat chmod cp echo false find grep head ln ls mkdir mv pwd rm sed sort tail test touch true uniq which"
+	otherShell  = "move it to a Node script, or set script-shell=pips in .npmrc"
+)
+
+// npmScript is a script of package.json, which cmd.exe runs on Windows.
+type npmScript struct {
+	findings
+	*bash.Source
+}
+
+func inCmd(source *bash.Source) []Finding {
+	s := &npmScript{Source: source}
+	syntax.Walk(source.File, s.visit)
+	return s.all
+}
+
+func (s *npmScript) report(start, end int, problem, help string) {
+	s.add(catalog.NpmScript, start, end, "on Windows npm runs this in cmd.exe, which "+problem, help)
+}
+
+func (s *npmScript) visit(node syntax.Node) bool {
+	if node == nil {
+		return true
+	}
+	start, end := span(node)
+	switch n := node.(type) {
+	case *syntax.CallExpr:
+		return s.call(n)
+	case *syntax.Stmt:
+		if at := int(n.Semicolon.Offset()); n.Background {
+			s.report(at, at+1, "waits for the command before &", "run the commands with concurrently or npm-run-all")
+		} else if n.Semicolon.IsValid() {
+			s.report(at, at+1, "passes ; on as an argument", "join the commands with &&")
+		}
+	case *syntax.DeclClause:
+		s.report(start, end, "has no "+n.Variant.Value, "put cross-env NAME=value before the command")
+	case *syntax.IfClause, *syntax.ForClause, *syntax.WhileClause, *syntax.CaseClause, *syntax.TestClause, *syntax.Block:
+		s.report(start, end, "cannot read bash's compound commands", otherShell)
+		return false
+	case *syntax.CmdSubst:
+		s.report(start, end, "does not substitute commands", otherShell)
+		return false
+	case *syntax.ParamExp:
+		s.report(start, end, "does not expand "+s.Text[start:end], "run the command with cross-env-shell")
+		return false
+	case *syntax.SglQuoted:
+		s.report(start, end, "passes single quotes on to the program", `use double quotes, written \" in JSON`)
+	case *syntax.Redirect:
+		if n.Word.Lit() == "/dev/null" {
+			s.report(start, end, "has no /dev/null", "use the program's own quiet option")
+		}
+	}
+	return true
+}
+
+// call reports whether the words need looking at: cross-env converts variables itself.
+func (s *npmScript) call(c *syntax.CallExpr) bool {
+	if len(c.Assigns) > 0 {
+		start, end := span(c.Assigns[0])
+		s.report(start, end, "cannot set a variable this way", "write cross-env "+s.Slice(c.Pos(), c.End()))
+	}
+	if len(c.Args) == 0 {
+		return true
+	}
+	name := c.Args[0].Lit()
+	start, _ := span(c.Args[0])
+	_, end := span(c)
+	help := otherShell
+	if slices.Contains(strings.Fields(shxCommands), name) {
+		help = "write shx " + s.Text[start:end] + ", with the shx package"
+	}
+	hasOption := slices.ContainsFunc(c.Args[1:], func(w *syntax.Word) bool { return strings.HasPrefix(w.Lit(), "-") })
+	switch command := rules.Lookup(name); {
+	case slices.Contains(strings.Fields(cmdCommands), name) || powershell.IsSystemProgram(name):
+		if hasOption && name != "echo" {
+			s.report(start, end, "has another "+name+", without these options", help)
+		}
+	case path.Ext(name) == ".sh" || powershell.IsShell(name):
+		s.report(start, end, "cannot run a shell script", otherShell)
+	case strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../"):
+		s.report(start, start+len(name), "takes / in a command's name for an option", "start a script with node, and a package's program by its name alone")
+	case command != nil && !command.Native:
+		s.report(start, end, "has no "+name, help)
+	}
+	return !strings.HasPrefix(name, "cross-")
+}

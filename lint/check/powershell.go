@@ -1,0 +1,127 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"pips/lint/catalog"
+	"pips/lint/snippet"
+	"pips/runtime/mixed"
+	"pips/runtime/powershell"
+)
+
+// script is PowerShell being checked.
+type script struct {
+	findings
+	*powershell.Script
+	snippet *snippet.Snippet
+	// legacy says that Windows PowerShell 5.1 runs it.
+	legacy bool
+	// defined and assigned hold its commands and variables, in lower case.
+	defined, assigned map[string]bool
+	// elsewhere and dotted are worked out when they are first needed.
+	elsewhere powershell.Regions
+	dotted    *bool
+}
+
+func inPowerShell(code *snippet.Snippet, target Target) []Finding {
+	s := &script{findings: findings{severity: Error}, Script: powershell.Scan(code.Text), snippet: code, legacy: target == PowerShell5}
+	if code.Step != nil {
+		s.legacy = code.Step.Desktop
+	}
+	s.continuations()
+	s.backticks()
+	s.defined = s.Defined()
+	s.commands()
+	s.keywords()
+	s.operators()
+	s.tools()
+	s.variables()
+	s.uncheckedExit()
+	s.adviseBash()
+	return s.all
+}
+
+// continuations reports each backslash that ends a line, and reads on as if it were a backtick.
+func (s *script) continuations() {
+	var edits []snippet.Edit
+	var text powershell.Regions
+	for at := 0; ; at++ {
+		length := strings.Index(s.Source[at:], ` \`)
+		if length < 0 {
+			break
+		}
+		if at += length + 1; !continuesLine(s.Source, at) {
+			continue
+		}
+		if text == nil {
+			text = s.regions(powershell.Comment, powershell.String, powershell.HereString)
+		}
+		if !text.Contains(at) {
+			edits = append(edits, snippet.Edit{Start: at, End: at + 1, Text: "`"})
+			s.addSyntax(catalog.Continuation, at, at+1, "").Edits = edits[len(edits)-1:]
+		}
+	}
+	if edits != nil {
+		s.Script = powershell.Scan(snippet.Apply(s.Source, edits))
+	}
+}
+
+// continuesLine tells a backslash before the rest of a command from the root folder, as in `cd \`.
+func continuesLine(text string, at int) bool {
+	next, ends := strings.CutPrefix(strings.TrimPrefix(text[at+1:], "\r"), "\n")
+	if !ends || strings.TrimSpace(restOfLine(next, 0)) == "" {
+		return false
+	}
+	words := strings.Fields(text[strings.LastIndexByte(text[:at], '\n')+1 : at])
+	if len(words) == 0 || strings.HasPrefix(strings.TrimLeft(next, " \t"), "-") {
+		return true
+	}
+	last := words[len(words)-1]
+	cmdlet := powershell.LookAlike(last)
+	return (cmdlet == nil || cmdlet.Writes || cmdlet.DesktopOnly) && !powershell.IsCmdletName(last) && !strings.HasSuffix(last, "Path")
+}
+
+func (s *script) regions(kinds ...powershell.TokenKind) powershell.Regions {
+	spans := []powershell.Span{{}}
+	for _, token := range s.Tokens {
+		if slices.Contains(kinds, token.Kind) {
+			spans = append(spans, token.Span)
+		}
+	}
+	return powershell.Merge(spans)
+}
+
+func (s *script) tools() {
+	for _, tool := range mixed.Find(s.Script, s.legacy) {
+		advice := tool.Advice(s.legacy)
+		if _, ok := shellWord(tool.Name.Text); ok || tool.LookAlike == nil && tool.Rules.Native && advice == "" {
+			continue
+		}
+		foreign := ""
+		if tool.Foreign != nil {
+			foreign = s.Text(tool.Foreign.Span)
+		}
+		f := s.addTool(tool.Name.Start, tool.End, tool.Name.Text, tool.LookAlike, foreign)
+		if step := s.snippet.Step; step != nil && !step.OnWindows {
+			f.Severity = Warning
+		}
+		if advice != "" {
+			f.Help = advice
+		}
+		if r, err := tool.Idiom(s.legacy); err == nil && r.Code != "" {
+			f.replace(r.Start, r.End, string(r.Code), r.Caveats...)
+		}
+	}
+}
+
+// adviseBash withdraws the fixes of a step that bash runs too, where they would break it.
+func (s *script) adviseBash() {
+	if step := s.snippet.Step; step == nil || !step.Shared {
+		return
+	}
+	for i := range s.all {
+		s.all[i].Edits, s.all[i].Caveat = nil, ""
+		s.all[i].Help = "set `shell: bash`, since on other runners bash runs this step"
+	}
+}

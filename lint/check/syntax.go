@@ -1,0 +1,172 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pips/lint/catalog"
+	"pips/lint/snippet"
+	"pips/rules"
+	"pips/runtime/powershell"
+)
+
+// keywords reports the keywords that both languages have, where they stand in bash's form.
+func (s *script) keywords() {
+	if len(s.Errors) == 0 {
+		return
+	}
+	for _, token := range s.Tokens {
+		if token.Kind != powershell.Keyword {
+			continue
+		}
+		keyword, rest := s.Text(token.Span), restOfLine(s.Source, token.End)
+		if keyword == "do" && !s.opensBlock(token.End) {
+			s.addSyntax(catalog.BashKeyword, token.Start, token.End, keyword)
+		} else if (keyword == "if" || keyword == "for" || keyword == "while") && s.opensBashCompound(rest, token.End+len(rest)) {
+			s.offerBash(s.addSyntax(catalog.BashKeyword, token.Start, token.End, keyword), token.Start)
+		}
+	}
+	for _, c := range s.Commands { // name() {
+		if end := c.Name.End; isName(strings.ReplaceAll(c.Name.Text, "-", "_")) && strings.HasPrefix(strings.ReplaceAll(restOfLine(s.Source, end), " ", ""), "(){") {
+			s.addSyntax(catalog.BashKeyword, c.Start, end, "function").replace(c.Start, end, "function "+c.Name.Text, "its arguments are in $args")
+		}
+	}
+}
+
+func (s *script) opensBlock(offset int) bool {
+	rest := strings.TrimLeft(s.Source[offset:], " \t\r\n")
+	return strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "<#")
+}
+
+// opensBashCompound reports whether then or do follows, on the rest of the line or at the start of the next.
+func (s *script) opensBashCompound(rest string, lineEnd int) bool {
+	next := strings.TrimLeft(s.Source[lineEnd:], " \t\r\n")
+	for part := range strings.SplitSeq(rest+";"+restOfLine(next, 0), ";") {
+		word, after, _ := strings.Cut(strings.TrimSpace(part), " ")
+		if word == "then" || word == "do" && !strings.HasPrefix(after, "{") && !strings.HasPrefix(strings.TrimSpace(rest), "($") {
+			return true
+		}
+	}
+	return false
+}
+
+// backticks reports `command`, and reads on as if the backticks were not there: the second may seem to escape a quote.
+func (s *script) backticks() {
+	const rounds = 20
+	for range rounds {
+		var edits []snippet.Edit
+		for _, token := range s.Tokens {
+			if token.Kind != powershell.Escape || len(edits) > 0 && token.Start < edits[len(edits)-1].End {
+				continue
+			}
+			if command := substitution(restOfLine(s.Source, token.Start+1)); command != "" {
+				end := token.Start + len(command) + len("``")
+				s.addSyntax(catalog.Backticks, token.Start, end, command).replace(token.Start, end, "$("+command+")", "in a message, the backticks may be meant as quotes")
+				edits = append(edits, snippet.Edit{Start: token.Start, End: end, Text: "$" + strings.Repeat("_", end-token.Start-1)})
+			}
+		}
+		if edits == nil {
+			return
+		}
+		s.Script = powershell.Scan(snippet.Apply(s.Source, edits))
+	}
+}
+
+// substitution returns the command, where the text after a backtick is a known one and a closing backtick.
+func substitution(text string) string {
+	command, after, closed := strings.Cut(text, "`")
+	name, _, _ := strings.Cut(command, " ")
+	if !closed || name == "" || strings.HasSuffix(command, " ") || after != "" && strings.IndexByte(" \t\"');/.,-:", after[0]) < 0 {
+		return ""
+	}
+	// "`true`"" is a tab and a word.
+	if strings.IndexByte("nrt", name[0]) >= 0 && strings.HasPrefix(after, `""`) {
+		return ""
+	}
+	if rules.Lookup(name) != nil || slices.Contains([]string{"git", "npm", "node", "go", "docker", "python", "id", "pkg-config"}, name) {
+		return command
+	}
+	return ""
+}
+
+func (s *script) operators() {
+	for i, p := range s.Pipelines {
+		for _, stage := range p.Stages {
+			for _, r := range stage.Redirections {
+				s.redirection(stage, r)
+			}
+			s.nullArgument(stage)
+		}
+		switch at := p.SeparatorAt; {
+		case p.Separator == "&" && strings.HasPrefix(s.Source[at:], "&>"):
+			s.addSyntax(catalog.Redirection, at, at+len("&>"), "&>").replace(at, at+len("&>"), "*>")
+		case s.legacy && len(p.Separator) == len("&&"):
+			s.andOr(i)
+		}
+	}
+}
+
+func (s *script) redirection(c *powershell.Command, r powershell.Redirection) {
+	switch end := r.Start + len(r.Operator); {
+	case s.snippet.Prose && (isPlaceholder(restOfLine(s.Source, r.Start)) || r.Operator == "<" && r.Target.Text == ""):
+	case strings.HasPrefix(r.Operator, "<<"):
+		s.offerBash(s.addSyntax(catalog.HereDocument, r.Start, r.End, r.Operator), c.Pipeline.Start)
+	case r.Operator == "<":
+		f := s.addSyntax(catalog.Redirection, r.Start, r.End, r.Operator)
+		if r.Target.Literal && r.Target.Text != "/dev/null" && c.Index == 0 && !c.Expression {
+			before := strings.TrimRight(s.Source[c.Start:r.Start], " ")
+			f.replace(c.Start, r.End, "Get-Content -LiteralPath "+s.Text(r.Target.Span)+" | "+before, "the file is read as lines of text, not as bytes")
+		}
+	case strings.HasSuffix(r.Operator, ">&2"):
+		s.addSyntax(catalog.Redirection, r.Start, end, r.Operator)
+	case r.Target.Text == "/dev/null" && s.onWindows(r.Start):
+		s.addSyntax(catalog.DevNull, r.Target.Start, r.End, "").replace(r.Target.Start, r.End, "$null")
+	}
+}
+
+// isPlaceholder recognises a document's <name> or <your name>.
+func isPlaceholder(text string) bool {
+	inside, _, closed := strings.Cut(text[1:], ">")
+	return closed && inside != "" && inside[0] != ' ' && inside[0] != '<' && !strings.HasSuffix(inside, " ") && !strings.HasSuffix(inside, " 2")
+}
+
+// nullArgument reports -o /dev/null. Elsewhere among the arguments, the program may well know the name, as git does.
+func (s *script) nullArgument(c *powershell.Command) {
+	before := c.Name.Text
+	for _, arg := range c.Args {
+		if arg.Text == "/dev/null" && slices.Contains([]string{"-o", "-O", "--output", "-OutFile", "Out-File", "-FilePath"}, before) && s.onWindows(arg.Start) {
+			s.addSyntax(catalog.DevNull, arg.Start, arg.End, "").replace(arg.Start, arg.End, "NUL", "only Windows has NUL")
+		}
+		before = arg.Text
+	}
+}
+
+func (s *script) onWindows(offset int) bool {
+	if s.elsewhere == nil {
+		s.elsewhere = append(powershell.Regions{{}}, s.Elsewhere()...)
+	}
+	return !s.elsewhere.Contains(offset)
+}
+
+// andOr reports the operator after a pipeline. The first of a chain of && or of || carries the fix of them all.
+func (s *script) andOr(index int) {
+	p := s.Pipelines[index]
+	f := s.addSyntax(catalog.AndOr, p.SeparatorAt, p.SeparatorAt+len("&&"), p.Separator)
+	opening := "; if ($?) { "
+	if p.Separator == "||" {
+		opening, f.Help = "; if (-not $?) { ", "test the first command with if (-not $?) { ... }"
+	}
+	var edits []snippet.Edit
+	last := p
+	for !p.Chained && !p.Captured && last.Separator == p.Separator {
+		i, _ := slices.BinarySearchFunc(s.Pipelines, last.SeparatorAt, func(p *powershell.Pipeline, at int) int { return cmp.Compare(p.Start, at) })
+		if i == len(s.Pipelines) || !s.Pipelines[i].Chained || strings.Contains(s.Source[last.End:s.Pipelines[i].Start], "#") {
+			return
+		}
+		edits, last = append(edits, snippet.Edit{Start: last.End, End: s.Pipelines[i].Start, Text: opening}), s.Pipelines[i]
+	}
+	if edits != nil && !strings.ContainsAny(last.Separator, "&|") {
+		f.Edits = append(edits, snippet.Edit{Start: last.End, End: last.End, Text: strings.Repeat(" }", len(edits))})
+	}
+}

@@ -1,0 +1,199 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"pips/lint/catalog"
+	"pips/rules/ps"
+	"pips/runtime/powershell"
+)
+
+func (s *script) assign(name string) {
+	if s.assigned == nil {
+		s.assigned = map[string]bool{}
+	}
+	s.assigned[strings.ToLower(name)] = true
+}
+
+func (s *script) variables() {
+	s.argumentLists()
+	var suspects []powershell.Variable
+	for _, v := range s.Variables {
+		if !v.Assigned && s.isSuspect(v) {
+			suspects = append(suspects, v)
+		}
+	}
+	if suspects == nil {
+		return
+	}
+	inEnvironment, complete := s.noteAssignments()
+	quoted := s.regions(powershell.String, powershell.HereString)
+	for _, v := range suspects {
+		name := v.Name[:nameLength(v.Name)]
+		switch braced := s.Source[v.Start+1] == '{'; {
+		case s.assigned[strings.ToLower(v.Name)]:
+		case braced && isExpansion(v.Name):
+			s.expansion(v)
+		case name != "" && isDigit(name[0]):
+			s.positional(v, quoted.Contains(v.Start))
+		case name == "" || s.assigned[strings.ToLower(name)] || powershell.IsAutomaticVariable(name):
+		case complete || isKnownEnvironment(name) || inEnvironment[strings.ToLower(name)] || s.stepSets(name):
+			s.environment(v, name)
+		}
+	}
+}
+
+func (s *script) stepSets(name string) bool {
+	return s.snippet.Step != nil && s.snippet.Step.Sets(name)
+}
+
+// isSuspect picks the variables that are written as bash's are: $NAME, $1, ${a:-b}.
+func (s *script) isSuspect(v powershell.Variable) bool {
+	name := v.Name[:nameLength(v.Name)]
+	switch {
+	case s.Source[v.Start+1] == '{' && isExpansion(v.Name):
+		return true
+	case len(name) == 1:
+		return name == v.Name && isDigit(name[0])
+	case name == "" || name[0] == '_' || len(name) < len(v.Name) && (v.Name[len(name)] != ':' || !strings.HasSuffix(name, "PATH")):
+		return false
+	}
+	return !isDigit(name[0]) && (name[0] < 'a' && name == strings.ToUpper(name) || s.stepSets(name))
+}
+
+// noteAssignments records every variable that the script may set. It returns those that it uses through env:,
+// and whether there can be no others, as in a step that reads no other script.
+func (s *script) noteAssignments() (inEnvironment map[string]bool, complete bool) {
+	inEnvironment, complete = map[string]bool{}, s.snippet.Step != nil
+	for _, v := range s.Variables {
+		scope, name, scoped := strings.Cut(v.Name, ":")
+		switch {
+		case scoped && strings.EqualFold(scope, "env"):
+			inEnvironment[strings.ToLower(name)] = true
+		case scoped && v.Assigned:
+			s.assign(name)
+		case v.Assigned:
+			s.assign(v.Name)
+		}
+	}
+	for _, c := range s.Commands {
+		complete = complete && c.Operator != "." && !slices.Contains([]string{"import-module", "invoke-expression", "iex"}, strings.ToLower(c.Name.Text))
+		sets := strings.HasSuffix(c.Name.Text, "-Variable") || c.Name.Text == "read" || len(c.Args) > 0 && c.Args[0].Text == "in"
+		if sets {
+			s.assign(c.Name.Text) // the variable of a bash loop
+		}
+		for i, arg := range c.Args {
+			if name, _, found := strings.Cut(arg.Text, "="); found && c.Name.Text == "export" {
+				inEnvironment[strings.ToLower(name)] = true
+			} else if sets || i > 0 && namesVariable(c.Args[i-1].Text) {
+				s.assign(arg.Text)
+			}
+		}
+	}
+	return inEnvironment, complete
+}
+
+func namesVariable(parameter string) bool {
+	return strings.HasSuffix(parameter, "Variable") || parameter == "-ov" || parameter == "-ev" || parameter == "-pv"
+}
+
+// isKnownEnvironment reports the names that systems and CI services set.
+func isKnownEnvironment(name string) bool {
+	const names = " PATH USER USERNAME USERPROFILE APPDATA LOCALAPPDATA TEMP TMP TMPDIR SHELL EDITOR LANG HOSTNAME COMPUTERNAME CI " +
+		"JAVA_HOME GOPATH GOROOT GOOS GOARCH PYTHONPATH VIRTUAL_ENV CONDA_PREFIX NODE_ENV CARGO_HOME ANDROID_HOME LD_LIBRARY_PATH "
+	prefix, _, _ := strings.Cut(name, "_")
+	return strings.Contains(names, " "+name+" ") || prefix != name && slices.Contains([]string{"GITHUB", "RUNNER", "CI", "XDG", "AWS", "AZURE"}, prefix) ||
+		strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_API_KEY")
+}
+
+func (s *script) environment(v powershell.Variable, name string) {
+	end, code := v.End, "$env:"+name
+	if braced := s.Source[v.Start+1] == '{'; braced || name != v.Name { // $PATH:/bin
+		if code = "${env:" + name + "}"; !braced {
+			end = v.Start + len("$") + len(name)
+		}
+	}
+	var caveats []string
+	rule, message := catalog.EnvVariable, "$"+name+" is an empty PowerShell variable, not the environment's"
+	if slices.Contains([]string{"GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STEP_SUMMARY", "GITHUB_STATE"}, name) {
+		rule, message = catalog.GitHubFile, "$"+name+" is empty in PowerShell, so what is written to it is lost"
+		if s.legacy {
+			caveats = append(caveats, "in Windows PowerShell 5.1, >> writes UTF-16: use Out-File -Append -Encoding utf8")
+		}
+	} else if s.snippet.Step == nil && !s.snippet.Prose && s.readsOtherScripts() {
+		caveats = append(caveats, "another script may set $"+name)
+	}
+	s.add(rule, v.Start, end, message, "").replace(v.Start, end, code, caveats...)
+}
+
+func (s *script) readsOtherScripts() bool {
+	if s.dotted == nil {
+		s.dotted = new(slices.ContainsFunc(s.Commands, func(c *powershell.Command) bool { return c.Operator == "." }))
+	}
+	return *s.dotted
+}
+
+// isExpansion recognises the inside of ${a:-b}, ${a%.*}, ${#a} and ${a[@]}, but not of ${env:PATH}.
+func isExpansion(inside string) bool {
+	inside = strings.TrimPrefix(inside, "env:")
+	length := nameLength(inside)
+	rest := inside[length:]
+	switch {
+	case rest == "":
+		return false
+	case length == 0:
+		return len(rest) > 1 && (rest[0] == '#' || rest[0] == '!') && nameLength(rest[1:]) > 0
+	case rest[0] == ':':
+		return len(rest) > 1 && strings.IndexByte("-=+? 0123456789", rest[1]) >= 0
+	}
+	return strings.IndexByte("#%/^,[", rest[0]) >= 0
+}
+
+func (s *script) expansion(v powershell.Variable) {
+	f := s.addSyntax(catalog.ParameterExpansion, v.Start, v.End, s.Text(v.Span))
+	name, standard, found := strings.Cut(v.Name, ":-")
+	if !found || strings.ContainsAny(standard, "$`\\'\"~") || !isName(strings.TrimPrefix(name, "env:")) && name != "1" {
+		return
+	}
+	variable, caveats := "$"+name, []string{"0 and $false count as empty too"}
+	switch {
+	case name == "1":
+		variable = argumentCode(name)
+	case strings.HasPrefix(name, "env:"):
+		caveats = nil
+	case !s.assigned[strings.ToLower(name)] && name == strings.ToUpper(name) && !powershell.IsAutomaticVariable(name):
+		variable, caveats = "$env:"+name, nil
+	}
+	f.replace(v.Start, v.End, "$(if ("+variable+") { "+variable+" } else { "+string(ps.String(standard))+" })", caveats...)
+}
+
+func (s *script) positional(v powershell.Variable, quoted bool) {
+	line := strings.ToLower(s.Source[max(v.Start-200, 0):v.Start])
+	if line = line[strings.LastIndexByte(line, '\n')+1:]; quoted && (strings.Contains(line, "replace") || strings.Contains(line, "awk")) ||
+		quoted && len(s.Source) > v.End+1 && s.Source[v.End] == '.' && isDigit(s.Source[v.End+1]) { // a regex's group, or a price
+		return
+	}
+	code := argumentCode(v.Name)
+	if after := restOfLine(s.Source, v.End); quoted || after != "" && !strings.ContainsAny(after[:1], " );|") || !s.follows(v.Start, " ") {
+		code = "$(" + code + ")"
+	}
+	s.addSyntax(catalog.Positional, v.Start, v.End, "$"+v.Name).replace(v.Start, v.End, code, "where the script declares parameters, use those")
+}
+
+// argumentLists reports "$@" and $#, which PowerShell passes on as text.
+func (s *script) argumentLists() {
+	for _, c := range s.Commands {
+		for _, arg := range c.Args {
+			if len(arg.Text) != len("$@") || arg.Text[0] != '$' || s.Source[arg.Start] == '\'' || strings.Contains(s.Text(arg.Span), "`") {
+				continue
+			}
+			switch arg.Text {
+			case "$@", "$*":
+				s.addSyntax(catalog.Positional, arg.Start, arg.End, arg.Text).replace(arg.Start, arg.End, "@args", "where the script declares parameters, use those")
+			case "$#":
+				s.addSyntax(catalog.Positional, arg.Start, arg.End, arg.Text)
+			}
+		}
+	}
+}

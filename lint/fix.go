@@ -1,0 +1,61 @@
+package lint
+
+import (
+	"pips/lint/snippet"
+)
+
+// Fixes says which fixes are made.
+type Fixes int
+
+// The choices. Unsafe fixes are those with a caveat.
+const (
+	NoFixes Fixes = iota
+	SafeFixes
+	AllFixes
+)
+
+// maxRounds bounds the rounds of fixing: of fixes that overlap, each round makes one.
+const maxRounds = 50
+
+// Allows reports whether the finding has a fix among these.
+func (fixes Fixes) Allows(f *Finding) bool {
+	return len(f.Edits) > 0 && (fixes == AllFixes || fixes == SafeFixes && f.Caveat == "")
+}
+
+// Outcome is a text after fixing.
+type Outcome struct {
+	Text  string
+	Fixed int
+	// Findings are those that remain, in the new text.
+	Findings []Finding
+}
+
+// Fix checks the text, and fixes it until nothing more can be fixed.
+func Fix(kind snippet.Kind, text string, o Options, fixes Fixes) (Outcome, error) {
+	found, err := Text(kind, text, o)
+	outcome := Outcome{Text: text, Findings: found}
+	for range maxRounds {
+		edits, count := choose(outcome.Findings, fixes)
+		if count == 0 {
+			break
+		}
+		fixed := snippet.Apply(outcome.Text, edits)
+		remaining, broken := Text(kind, fixed, o)
+		if broken != nil || fixed == outcome.Text { // keep the last text that could be read
+			break
+		}
+		outcome = Outcome{fixed, outcome.Fixed + count, remaining}
+	}
+	return outcome, err
+}
+
+// choose returns the edits of fixes that neither overlap nor touch, and how many fixes they make.
+func choose(found []Finding, fixes Fixes) (edits []snippet.Edit, count int) {
+	for i := range found {
+		if f := &found[i]; fixes.Allows(f) && (len(edits) == 0 || f.Edits[0].Start > edits[len(edits)-1].End) {
+			edits = append(edits, f.Edits...)
+			count++
+		}
+	}
+	return edits, count
+}

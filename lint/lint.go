@@ -1,0 +1,119 @@
+// Package lint finds bash wherever PowerShell will have to run it, and fixes it.
+//
+// A file (source) holds pieces of shell code (snippet, workflow), in which check finds what catalog lists.
+// This package maps the findings back to the file, and filters and fixes them; report and lsp show them.
+package lint
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"pips/lint/catalog"
+	"pips/lint/check"
+	"pips/lint/snippet"
+	"pips/lint/source"
+	"pips/runtime/bash"
+)
+
+// Options say what is reported.
+type Options struct {
+	Target check.Target
+	// Select lists the only rules to report, where it is not empty. Ignore lists rules to leave out.
+	Select, Ignore []string
+}
+
+// Validate reports a name that is no rule's.
+func (o Options) Validate() error {
+	for _, name := range slices.Concat(o.Select, o.Ignore) {
+		if catalog.Lookup(name) == nil {
+			return fmt.Errorf("no lint rule is named %q; see pips rules list", name)
+		}
+	}
+	return nil
+}
+
+func (o Options) reports(rule catalog.Name) bool {
+	return (len(o.Select) == 0 || slices.Contains(o.Select, string(rule))) && !slices.Contains(o.Ignore, string(rule))
+}
+
+// Finding is a problem in a file: the offsets and edits that it embeds are the file's.
+type Finding struct {
+	check.Finding
+	From, To source.Position
+	// Line is the text of the first line, which starts at the offset LineStart.
+	Line      string
+	LineStart int
+
+	// stepLine is the line of the `run:` whose script holds it, or 0.
+	stepLine int
+}
+
+// Summary returns the message and the help as one text.
+func (f *Finding) Summary() string {
+	text := f.Message
+	if f.Help != "" {
+		text += "; " + f.Help
+	}
+	if f.Caveat != "" {
+		text += " (" + f.Caveat + ")"
+	}
+	return text
+}
+
+// Text returns the findings in a file's text, in order. The error says why the file could not be read.
+func Text(kind snippet.Kind, text string, o Options) ([]Finding, error) {
+	snippets, err := snippet.Find(kind, text)
+	if err != nil {
+		return nil, err
+	}
+	var found []Finding
+	for _, code := range snippets {
+		some, err := check.Snippet(code, o.Target)
+		if syntax, ok := errors.AsType[*bash.Error](err); ok {
+			line, column := syntax.Position()
+			return nil, fmt.Errorf("%d:%d: %s", line, column, syntax.Reason)
+		} else if err != nil {
+			return nil, err
+		}
+		stepLine := 0
+		if code.Step != nil {
+			stepLine = code.Step.Script.Line
+		}
+		for _, f := range some {
+			found = append(found, Finding{Finding: inFile(code, f), stepLine: stepLine})
+		}
+	}
+	comments := findIgnores(text, kind, snippets)
+	if len(found)+len(comments) == 0 {
+		return nil, nil
+	}
+	lines := source.NewLines(text)
+	found = slices.DeleteFunc(applyIgnores(found, comments, lines, o), func(f Finding) bool { return !o.reports(f.Rule) })
+	locate(found, text, lines)
+	return found, nil
+}
+
+func inFile(code *snippet.Snippet, f check.Finding) check.Finding {
+	if len(f.Edits) > 0 && f.Caveat == "" && slices.ContainsFunc(f.Edits, func(e snippet.Edit) bool { return code.Hides(e.Text) }) {
+		f.Caveat = "the value of ${{ }} is taken to be one plain word"
+	}
+	f.Start, f.End = code.Range(f.Start, f.End)
+	f.Message, f.Help = code.Reveal(f.Message), code.Reveal(f.Help)
+	if len(f.Edits) > 0 {
+		f.Edits = code.Place(f.Edits)
+	}
+	return f
+}
+
+func locate(found []Finding, text string, lines *source.Lines) {
+	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(a.Start, b.Start) })
+	for i := range found {
+		f := &found[i]
+		f.From = lines.Position(f.Start)
+		start, end := lines.Bounds(f.From.Line)
+		f.Line, f.LineStart = text[start:end], start
+		f.To = lines.Position(f.End)
+	}
+}

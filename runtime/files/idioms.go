@@ -37,7 +37,7 @@ func Nested(names []ps.Word) bool {
 func Values(names []ps.Word) ps.Code { return ps.List(names, ps.Word.Value) }
 
 // Transfer returns the idiom of cp or mv, given its cmdlet.
-func Transfer(cmdlet string, names []ps.Word, folder *ps.Word, recursive bool) (ps.Code, error) {
+func Transfer(cmdlet string, names []ps.Word, folder *ps.Word) (ps.Code, error) {
 	sources, target := names[:len(names)-1], names[len(names)-1]
 	if folder != nil {
 		sources, target = names, *folder
@@ -56,20 +56,14 @@ func Transfer(cmdlet string, names []ps.Word, folder *ps.Word, recursive bool) (
 			target.Expr = "(" + target.Expr + " + '/')"
 		}
 	}
-	flags := ps.Code(" -Force")
-	if recursive {
-		flags = " -Recurse -Force"
-	} else if cmdlet == "Copy-Item" {
-		flags = ""
-	}
 	if DotsAtRisk(sources) {
-		return Items(sources) + " | " + ps.Code(cmdlet) + " -Destination " + target.Argument() + flags, nil
+		return Items(sources) + " | " + ps.Code(cmdlet) + " -Destination " + target.Argument(), nil
 	}
 	paths := ps.Paths(sources)
 	if strings.HasPrefix(string(paths), "-LiteralPath") {
 		paths += " -Destination"
 	}
-	return ps.Code(cmdlet) + " " + paths + " " + target.Argument() + flags, nil
+	return ps.Code(cmdlet) + " " + paths + " " + target.Argument(), nil
 }
 
 // Link returns the idiom of ln with a target and a new name.

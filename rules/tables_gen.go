@@ -459,13 +459,69 @@ var commandRm = Command{
 				{kind: namedPiece, text: "-Verbose", index: 3},
 			}},
 		},
+		{
+			Name:     "rm-force",
+			Source:   Place{"files-change.rules", 23, 29},
+			Match:    []string{"rm -rf build", "rm -f a.txt"},
+			excluded: []int{2, 3},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opEqual, value: "force"}}},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opCall, index: 2}, template: []piece{
+					{kind: callPiece, index: 3},
+					{text: " -ErrorAction Ignore | Remove-Item"},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+						{text: " -Recurse"},
+					}},
+					{text: " -Force"},
+				}},
+				{status: ps.Sure, template: []piece{
+					{text: "Remove-Item "},
+					{kind: holePiece, index: 4, style: pathStyle},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+						{text: " -Recurse"},
+					}},
+					{text: " -Force -ErrorAction Ignore"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opAll, parts: []guard{{op: opGiven, index: -5}, {op: opGiven, index: 1}}}, text: "Windows PowerShell 5.1 also deletes what lies behind a link or junction"},
+			},
+		},
+		{
+			Name:     "rm-plain",
+			Source:   Place{"files-change.rules", 31, 37},
+			Match:    []string{"rm a.txt", "rm -r build"},
+			excluded: []int{0, 2, 3},
+			when:     &guard{op: opGiven, index: 4},
+			idioms: []idiomForm{
+				{when: &guard{op: opCall, index: 4}, template: []piece{
+					{kind: callPiece, index: 5},
+					{text: " | Remove-Item"},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+						{text: " -Recurse"},
+					}},
+					{text: " -Force"},
+				}},
+				{template: []piece{
+					{text: "Remove-Item "},
+					{kind: holePiece, index: 4, style: pathStyle},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
+						{text: " -Recurse"},
+					}},
+					{text: " -Force"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opAll, parts: []guard{{op: opGiven, index: -5}, {op: opGiven, index: 1}}}, text: "Windows PowerShell 5.1 also deletes what lies behind a link or junction"},
+			},
+		},
 	},
 }
 
 var commandRmdir = Command{
 	Names:   []string{"rmdir"},
 	Summary: "rmdir removes empty folders.",
-	Source:  Place{"files-change.rules", 24, 29},
+	Source:  Place{"files-change.rules", 40, 45},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -483,7 +539,7 @@ var commandRmdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "rmdir",
-			Source: Place{"files-change.rules", 31, 34},
+			Source: Place{"files-change.rules", 47, 50},
 			Match:  []string{"rmdir a", "rmdir -p a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Folders "},
@@ -494,13 +550,31 @@ var commandRmdir = Command{
 				{kind: namedPiece, text: "-Verbose", index: 2},
 			}},
 		},
+		{
+			Name:     "rmdir-plain",
+			Source:   Place{"files-change.rules", 52, 57},
+			Match:    []string{"rmdir a"},
+			excluded: []int{0, 1, 2},
+			idioms: []idiomForm{
+				{when: &guard{op: opNot, parts: []guard{{op: opMany, index: 3}}}, template: []piece{
+					{text: "[IO.Directory]::Delete((Convert-Path "},
+					{kind: holePiece, index: 3, style: pathStyle},
+					{text: "))"},
+				}},
+				{template: []piece{
+					{text: "Convert-Path "},
+					{kind: holePiece, index: 3, style: pathStyle},
+					{text: " | ForEach-Object { [IO.Directory]::Delete($_) }"},
+				}},
+			},
+		},
 	},
 }
 
 var commandUnlink = Command{
 	Names:   []string{"unlink"},
 	Summary: "unlink removes one name.",
-	Source:  Place{"files-change.rules", 37, 39},
+	Source:  Place{"files-change.rules", 60, 62},
 	usage:   1,
 	holes: []hole{
 		{name: "file", kind: pathHole, operand: true, required: true},
@@ -508,7 +582,7 @@ var commandUnlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unlink",
-			Source: Place{"files-change.rules", 41, 45},
+			Source: Place{"files-change.rules", 64, 68},
 			Match:  []string{"unlink a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Name "},
@@ -528,7 +602,7 @@ var commandUnlink = Command{
 var commandMkdir = Command{
 	Names:   []string{"mkdir"},
 	Summary: "mkdir makes folders.",
-	Source:  Place{"files-change.rules", 48, 53},
+	Source:  Place{"files-change.rules", 71, 76},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -547,7 +621,7 @@ var commandMkdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mkdir",
-			Source: Place{"files-change.rules", 55, 58},
+			Source: Place{"files-change.rules", 78, 81},
 			Match:  []string{"mkdir a", "mkdir -p -m 700 a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Folders "},
@@ -557,9 +631,29 @@ var commandMkdir = Command{
 				{kind: namedPiece, text: "-Verbose", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 					{text: " -Mode "},
-					{kind: callPiece, index: 2},
+					{kind: callPiece, index: 6},
 				}},
 			}},
+		},
+		{
+			Name:     "mkdir-plain",
+			Source:   Place{"files-change.rules", 83, 88},
+			Match:    []string{"mkdir a", "mkdir -p a/b"},
+			excluded: []int{1, 2},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "New-Item -ItemType Directory"},
+					{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
+						{text: " -Force"},
+					}},
+					{text: " -Path "},
+					{kind: holePiece, index: 3},
+					{text: " | Out-Null"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opCall, index: 7}}}, text: "also makes missing parents"},
+			},
 		},
 	},
 }
@@ -567,7 +661,7 @@ var commandMkdir = Command{
 var commandCp = Command{
 	Names:   []string{"cp"},
 	Summary: "cp copies files and folders.",
-	Source:  Place{"files-change.rules", 61, 80},
+	Source:  Place{"files-change.rules", 91, 110},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -632,20 +726,20 @@ var commandCp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cp-two-targets",
-			Source: Place{"files-change.rules", 82, 85},
+			Source: Place{"files-change.rules", 112, 115},
 			Match:  []string{"cp -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 13}, {op: opGiven, index: 14}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "cp",
-			Source: Place{"files-change.rules", 87, 90},
+			Source: Place{"files-change.rules", 117, 120},
 			Match:  []string{"cp a.txt b.txt", "cp -r src out", "cp -a -t dir a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Files "},
 				{kind: holePiece, index: 17},
 				{text: " "},
-				{kind: callPiece, index: 3},
+				{kind: callPiece, index: 8},
 				{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, body: []piece{
 					{text: " -Recursive"},
 				}},
@@ -660,8 +754,25 @@ var commandCp = Command{
 				{kind: namedPiece, text: "-Parents", index: 15},
 				{kind: namedPiece, text: "-Verbose", index: 16},
 				{text: " "},
-				{kind: callPiece, index: 4},
+				{kind: callPiece, index: 9},
 			}},
+		},
+		{
+			Name:     "cp-plain",
+			Source:   Place{"files-change.rules", 122, 128},
+			Match:    []string{"cp a.txt b.txt", "cp -r src out"},
+			excluded: []int{2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 10},
+					{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, body: []piece{
+						{text: " -Recurse -Force"},
+					}},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opGiven, index: 1}, text: "copies what a link leads to, not the link"},
+			},
 		},
 	},
 }
@@ -669,7 +780,7 @@ var commandCp = Command{
 var commandMv = Command{
 	Names:   []string{"mv"},
 	Summary: "mv renames files and folders, by case too. It follows no link.",
-	Source:  Place{"files-change.rules", 93, 102},
+	Source:  Place{"files-change.rules", 131, 140},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -704,14 +815,14 @@ var commandMv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mv-two-targets",
-			Source: Place{"files-change.rules", 104, 107},
+			Source: Place{"files-change.rules", 142, 145},
 			Match:  []string{"mv -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 5}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "mv",
-			Source: Place{"files-change.rules", 109, 112},
+			Source: Place{"files-change.rules", 147, 150},
 			Match:  []string{"mv a.txt b.txt", "mv -n -t dir a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Files "},
@@ -723,8 +834,21 @@ var commandMv = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 5},
 				{kind: namedPiece, text: "-Verbose", index: 6},
 				{text: " "},
-				{kind: callPiece, index: 5},
+				{kind: callPiece, index: 11},
 			}},
+		},
+		{
+			Name:     "mv-plain",
+			Source:   Place{"files-change.rules", 152, 156},
+			Match:    []string{"mv a.txt b.txt", "mv -f a.txt b.txt dir"},
+			excluded: []int{1, 2, 3, 5, 6},
+			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opEqual, value: "force"}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 12},
+					{text: " -Force"},
+				}},
+			},
 		},
 	},
 }
@@ -732,7 +856,7 @@ var commandMv = Command{
 var commandLn = Command{
 	Names:   []string{"ln"},
 	Summary: "ln makes hard and symbolic links.",
-	Source:  Place{"files-change.rules", 115, 128},
+	Source:  Place{"files-change.rules", 159, 172},
 	usage:   1,
 	holes: []hole{
 		{name: "symbolic"},
@@ -779,14 +903,14 @@ var commandLn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ln-relative-hard",
-			Source: Place{"files-change.rules", 130, 133},
+			Source: Place{"files-change.rules", 174, 177},
 			Match:  []string{"ln -r a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot do --relative without --symbolic"},
 		},
 		{
 			Name:   "ln",
-			Source: Place{"files-change.rules", 135, 138},
+			Source: Place{"files-change.rules", 179, 182},
 			Match:  []string{"ln -s a.txt link", "ln -sfn dir link", "ln a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Links "},
@@ -801,8 +925,24 @@ var commandLn = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 8},
 				{kind: namedPiece, text: "-Verbose", index: 9},
 				{text: " "},
-				{kind: callPiece, index: 6},
+				{kind: callPiece, index: 13},
 			}},
+		},
+		{
+			Name:     "ln-plain",
+			Source:   Place{"files-change.rules", 184, 189},
+			Match:    []string{"ln -s a.txt link"},
+			excluded: []int{1, 4, 5, 6, 7, 8, 9},
+			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opEqual, index: 2, value: "force"}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 14},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 2}, body: []piece{
+						{text: " -Force"},
+					}},
+					{text: " | Out-Null"},
+				}},
+			},
 		},
 	},
 }
@@ -810,7 +950,7 @@ var commandLn = Command{
 var commandTouch = Command{
 	Names:   []string{"touch"},
 	Summary: "touch sets times, and makes files that are missing. It never empties one.",
-	Source:  Place{"files-change.rules", 141, 150},
+	Source:  Place{"files-change.rules", 192, 201},
 	usage:   1,
 	holes: []hole{
 		{name: "which", kind: textHole, list: true},
@@ -839,14 +979,14 @@ var commandTouch = Command{
 	Rules: []*Rule{
 		{
 			Name:   "touch-two-sources",
-			Source: Place{"files-change.rules", 152, 155},
+			Source: Place{"files-change.rules", 203, 206},
 			Match:  []string{"touch -t 202401010000 -d today a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 5}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot specify times from more than one source"},
 		},
 		{
 			Name:   "touch",
-			Source: Place{"files-change.rules", 157, 160},
+			Source: Place{"files-change.rules", 208, 211},
 			Match:  []string{"touch a.txt", "touch -d yesterday a.txt", "touch -t 202401021530 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileTimes "},
@@ -859,9 +999,22 @@ var commandTouch = Command{
 				{kind: namedPiece, text: "-Reference", index: 5},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 4}, body: []piece{
 					{text: " -Date "},
-					{kind: callPiece, index: 7},
+					{kind: callPiece, index: 15},
 				}},
 			}},
+		},
+		{
+			Name:     "touch-now",
+			Source:   Place{"files-change.rules", 213, 217},
+			Match:    []string{"touch a.txt"},
+			excluded: []int{0, 1, 2, 3, 4, 5},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "foreach ($file in "},
+					{kind: callPiece, index: 16},
+					{text: ") { if (Test-Path -LiteralPath $file) { (Get-Item -LiteralPath $file -Force).LastWriteTime = Get-Date } else { New-Item $file | Out-Null } }"},
+				}},
+			},
 		},
 	},
 }
@@ -869,7 +1022,7 @@ var commandTouch = Command{
 var commandTruncate = Command{
 	Names:   []string{"truncate"},
 	Summary: "truncate sets the size of files.",
-	Source:  Place{"files-change.rules", 163, 168},
+	Source:  Place{"files-change.rules", 220, 225},
 	usage:   1,
 	holes: []hole{
 		{name: "size", kind: textHole},
@@ -888,14 +1041,14 @@ var commandTruncate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "truncate-no-size",
-			Source: Place{"files-change.rules", 170, 173},
+			Source: Place{"files-change.rules", 227, 230},
 			Match:  []string{"truncate a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "you must specify either ‘--size’ or ‘--reference’"},
 		},
 		{
 			Name:   "truncate",
-			Source: Place{"files-change.rules", 175, 178},
+			Source: Place{"files-change.rules", 232, 235},
 			Match:  []string{"truncate -s 0 a.log", "truncate -s +1K a.bin"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileSizes "},
@@ -905,9 +1058,23 @@ var commandTruncate = Command{
 				{kind: namedPiece, text: "-Existing", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
 					{text: " "},
-					{kind: callPiece, index: 8},
+					{kind: callPiece, index: 17},
 				}},
 			}},
+		},
+		{
+			Name:     "truncate-empty",
+			Source:   Place{"files-change.rules", 237, 241},
+			Match:    []string{"truncate -s 0 a.log"},
+			excluded: []int{1, 2},
+			when:     &guard{op: opEqual, value: "0"},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "New-Item -Force -Path "},
+					{kind: holePiece, index: 3},
+					{text: " | Out-Null"},
+				}},
+			},
 		},
 	},
 }
@@ -915,7 +1082,7 @@ var commandTruncate = Command{
 var commandChmod = Command{
 	Names:   []string{"chmod"},
 	Summary: "chmod sets permissions. On Windows only the right to write a file has an effect.",
-	Source:  Place{"files-change.rules", 181, 190},
+	Source:  Place{"files-change.rules", 244, 253},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -948,7 +1115,7 @@ var commandChmod = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chmod-reference",
-			Source: Place{"files-change.rules", 192, 195},
+			Source: Place{"files-change.rules", 255, 258},
 			Match:  []string{"chmod --reference=a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
 			exact: &exactForm{template: []piece{
@@ -965,7 +1132,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-minus",
-			Source: Place{"files-change.rules", 197, 200},
+			Source: Place{"files-change.rules", 260, 263},
 			Match:  []string{"chmod -x run.sh", "chmod -R -w docs"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
 			exact: &exactForm{template: []piece{
@@ -974,7 +1141,7 @@ var commandChmod = Command{
 				{text: ") + "},
 				{kind: holePiece, index: 6},
 				{text: ") "},
-				{kind: callPiece, index: 9},
+				{kind: callPiece, index: 18},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -983,25 +1150,56 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-nothing",
-			Source: Place{"files-change.rules", 202, 205},
+			Source: Place{"files-change.rules", 265, 268},
 			Match:  []string{"chmod 644"},
 			when:   &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 6}}}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chmod",
-			Source: Place{"files-change.rules", 207, 210},
+			Source: Place{"files-change.rules", 270, 273},
 			Match:  []string{"chmod +x run.sh", "chmod -R u=rwX,go= private"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileModes "},
 				{kind: holePiece, index: 6},
 				{text: " "},
-				{kind: callPiece, index: 10},
+				{kind: callPiece, index: 19},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
 				{kind: namedPiece, text: "-Quiet", index: 2},
 			}},
+		},
+		{
+			Name:     "chmod-executable",
+			Source:   Place{"files-change.rules", 275, 280},
+			Match:    []string{"chmod +x run.sh"},
+			excluded: []int{0, 1, 2, 3, 4},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 6}, {op: opAny, parts: []guard{{op: opEqual, index: 5, value: "+x"}, {op: opEqual, index: 5, value: "a+x"}, {op: opEqual, index: 5, value: "755"}, {op: opEqual, index: 5, value: "u+x"}}}}},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opGiven, index: -5}, template: []piece{
+					{text: "$null = Get-Item "},
+					{kind: holePiece, index: 6, style: pathStyle},
+				}},
+				{template: []piece{
+					{text: "Get-Item "},
+					{kind: holePiece, index: 6, style: pathStyle},
+					{text: " -Force | Where-Object { -not $IsWindows } | ForEach-Object { $_.UnixFileMode = "},
+					{kind: guardedPiece, when: &guard{op: opEqual, index: 5, value: "755"}, body: []piece{
+						{text: "493"},
+					}},
+					{kind: guardedPiece, when: &guard{op: opUnequal, index: 5, value: "755"}, body: []piece{
+						{text: "$_.UnixFileMode -bor "},
+						{kind: guardedPiece, when: &guard{op: opEqual, index: 5, value: "u+x"}, body: []piece{
+							{text: "'UserExecute'"},
+						}},
+						{kind: guardedPiece, when: &guard{op: opUnequal, index: 5, value: "u+x"}, body: []piece{
+							{text: "73"},
+						}},
+					}},
+					{text: " }"},
+				}},
+			},
 		},
 	},
 }
@@ -1009,7 +1207,7 @@ var commandChmod = Command{
 var commandChown = Command{
 	Names:   []string{"chown", "chgrp"},
 	Summary: "chown and chgrp set owners. On Windows they check their arguments and change nothing.",
-	Source:  Place{"files-change.rules", 213, 222},
+	Source:  Place{"files-change.rules", 283, 292},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1040,7 +1238,7 @@ var commandChown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chown-reference",
-			Source: Place{"files-change.rules", 224, 227},
+			Source: Place{"files-change.rules", 294, 297},
 			Match:  []string{"chown --reference=a.txt b.txt"},
 			when:   &guard{op: opGiven, index: 4},
 			exact: &exactForm{template: []piece{
@@ -1061,14 +1259,14 @@ var commandChown = Command{
 		},
 		{
 			Name:   "chown-nothing",
-			Source: Place{"files-change.rules", 229, 232},
+			Source: Place{"files-change.rules", 299, 302},
 			Match:  []string{"chown root"},
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chown",
-			Source: Place{"files-change.rules", 234, 237},
+			Source: Place{"files-change.rules", 304, 307},
 			Match:  []string{"chown -R me:staff dir", "chgrp staff a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileOwners "},
@@ -1203,9 +1401,9 @@ var commandLs = Command{
 				{text: "Write-Listing "},
 				{kind: holePiece, index: 27},
 				{text: " "},
-				{kind: callPiece, index: 11},
+				{kind: callPiece, index: 20},
 				{text: " "},
-				{kind: callPiece, index: 12},
+				{kind: callPiece, index: 21},
 				{text: " "},
 				{kind: namedPiece, text: "-Self", index: 16},
 				{kind: namedPiece, text: "-Recursive", index: 17},
@@ -1221,13 +1419,25 @@ var commandLs = Command{
 				}},
 			}},
 		},
+		{
+			Name:     "ls-plain",
+			Source:   Place{"files-list.rules", 43, 48},
+			Match:    []string{"ls", "ls -la src", "ll"},
+			excluded: []int{4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15, 19, 20, 21, 22, 23, 24, 25, 26},
+			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opEqual, index: 10, value: "human-readable"}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 22},
+				}},
+			},
+		},
 	},
 }
 
 var commandStat = Command{
 	Names:   []string{"stat"},
 	Summary: "stat prints what the file system knows about files.",
-	Source:  Place{"files-list.rules", 44, 51},
+	Source:  Place{"files-list.rules", 51, 58},
 	usage:   1,
 	holes: []hole{
 		{name: "format", kind: textHole},
@@ -1251,23 +1461,53 @@ var commandStat = Command{
 	Rules: []*Rule{
 		{
 			Name:   "stat-file-system",
-			Source: Place{"files-list.rules", 53, 56},
+			Source: Place{"files-list.rules", 60, 63},
 			Match:  []string{"stat -f ."},
 			when:   &guard{op: opGiven, index: 4},
 			exact:  &exactForm{message: "stat -f describes a file system, and is not supported; for a format, use -c"},
 		},
 		{
 			Name:   "stat",
-			Source: Place{"files-list.rules", 58, 61},
+			Source: Place{"files-list.rules", 65, 68},
 			Match:  []string{"stat a.txt", "stat -c '%s %n' a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Statuses "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 13},
+				{kind: callPiece, index: 23},
 				{text: " "},
 				{kind: namedPiece, text: "-Follow", index: 3},
 			}},
+		},
+		{
+			Name:     "stat-size",
+			Source:   Place{"files-list.rules", 70, 74},
+			Match:    []string{"stat -c %s a.txt"},
+			excluded: []int{1, 2, 3, 4},
+			when:     &guard{op: opEqual, value: "%s"},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "(Get-Item "},
+					{kind: holePiece, index: 5, style: pathStyle},
+					{text: " -Force).Length"},
+				}},
+			},
+		},
+		{
+			Name:     "stat-plain",
+			Source:   Place{"files-list.rules", 76, 81},
+			Match:    []string{"stat a.txt"},
+			excluded: []int{0, 1, 2, 3, 4},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-Item "},
+					{kind: holePiece, index: 5, style: pathStyle},
+					{text: " -Force | Format-List"},
+				}},
+			},
+			caveats: []remark{
+				{text: "prints other fields"},
+			},
 		},
 	},
 }
@@ -1275,7 +1515,7 @@ var commandStat = Command{
 var commandDu = Command{
 	Names:   []string{"du"},
 	Summary: "du adds up the space that files take.",
-	Source:  Place{"files-list.rules", 64, 81},
+	Source:  Place{"files-list.rules", 84, 101},
 	usage:   1,
 	holes: []hole{
 		{name: "depth", kind: intHole},
@@ -1336,20 +1576,20 @@ var commandDu = Command{
 	Rules: []*Rule{
 		{
 			Name:   "du-summary-of-all",
-			Source: Place{"files-list.rules", 83, 86},
+			Source: Place{"files-list.rules", 103, 106},
 			Match:  []string{"du -as"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opEqual, value: "0"}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot both summarize and show all entries"},
 		},
 		{
 			Name:   "du",
-			Source: Place{"files-list.rules", 88, 91},
+			Source: Place{"files-list.rules", 108, 111},
 			Match:  []string{"du -sh .", "du -ab --max-depth=1 src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Usage "},
 				{kind: holePiece, index: 15},
 				{text: " "},
-				{kind: callPiece, index: 14},
+				{kind: callPiece, index: 24},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}}, body: []piece{
 					{text: " -Unit 1"},
 				}},
@@ -1369,13 +1609,33 @@ var commandDu = Command{
 				{kind: namedPiece, text: "-Zero", index: 14},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
 					{text: " -Exclude "},
-					{kind: callPiece, index: 15},
+					{kind: callPiece, index: 25},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 12}, body: []piece{
 					{text: " -Threshold "},
-					{kind: callPiece, index: 16},
+					{kind: callPiece, index: 26},
 				}},
 			}},
+		},
+		{
+			Name:     "du-summary",
+			Source:   Place{"files-list.rules", 113, 119},
+			Match:    []string{"du -sh src"},
+			excluded: []int{1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14},
+			when:     &guard{op: opAll, parts: []guard{{op: opEqual, value: "0"}, {op: opNot, parts: []guard{{op: opMany, index: 15}}}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "(Get-ChildItem "},
+					{kind: guardedPiece, when: &guard{op: opGiven, index: 15}, body: []piece{
+						{kind: holePiece, index: 15, style: pathStyle},
+						{text: " "},
+					}},
+					{text: "-Recurse -Force -File | Measure-Object Length -Sum).Sum"},
+				}},
+			},
+			caveats: []remark{
+				{text: "prints only the bytes in the files"},
+			},
 		},
 	},
 }
@@ -1383,7 +1643,7 @@ var commandDu = Command{
 var commandDf = Command{
 	Names:   []string{"df"},
 	Summary: "df shows the free space of file systems.",
-	Source:  Place{"files-list.rules", 94, 105},
+	Source:  Place{"files-list.rules", 122, 133},
 	usage:   1,
 	holes: []hole{
 		{name: "unit", kind: textHole},
@@ -1424,15 +1684,15 @@ var commandDf = Command{
 	Rules: []*Rule{
 		{
 			Name:   "df",
-			Source: Place{"files-list.rules", 107, 110},
+			Source: Place{"files-list.rules", 135, 138},
 			Match:  []string{"df -h", "df -Pk ."},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FreeSpace "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 17},
+				{kind: callPiece, index: 27},
 				{text: " "},
-				{kind: callPiece, index: 18},
+				{kind: callPiece, index: 28},
 				{text: " "},
 				{kind: namedPiece, text: "-Types", index: 5},
 				{kind: namedPiece, text: "-Others", index: 6},
@@ -1440,13 +1700,28 @@ var commandDf = Command{
 				{kind: namedPiece, text: "-Total", index: 8},
 			}},
 		},
+		{
+			Name:     "df-plain",
+			Source:   Place{"files-list.rules", 140, 146},
+			Match:    []string{"df -h"},
+			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
+			when:     &guard{op: opNot, parts: []guard{{op: opGiven, index: 9}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Get-PSDrive -PSProvider FileSystem"},
+				}},
+			},
+			caveats: []remark{
+				{text: "prints other columns"},
+			},
+		},
 	},
 }
 
 var commandTree = Command{
 	Names:   []string{"tree"},
 	Summary: "tree draws a folder and all that it holds.",
-	Source:  Place{"files-list.rules", 113, 133},
+	Source:  Place{"files-list.rules", 149, 169},
 	usage:   1,
 	holes: []hole{
 		{name: "all"},
@@ -1499,7 +1774,7 @@ var commandTree = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tree-no-depth",
-			Source: Place{"files-list.rules", 135, 139},
+			Source: Place{"files-list.rules", 171, 175},
 			Match:  []string{"tree -L 0"},
 			Skip:   []string{"tree"},
 			when:   &guard{op: opLess, index: 2, value: "1"},
@@ -1507,7 +1782,7 @@ var commandTree = Command{
 		},
 		{
 			Name:   "tree",
-			Source: Place{"files-list.rules", 141, 144},
+			Source: Place{"files-list.rules", 177, 180},
 			Match:  []string{"tree", "tree -L 2 -I 'node_modules|dist' src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Tree "},
@@ -1529,11 +1804,11 @@ var commandTree = Command{
 				{kind: namedPiece, text: "-Silent", index: 16},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 6}, body: []piece{
 					{text: " -Only "},
-					{kind: callPiece, index: 19},
+					{kind: callPiece, index: 29},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 7}, body: []piece{
 					{text: " -Ignore "},
-					{kind: callPiece, index: 20},
+					{kind: callPiece, index: 30},
 				}},
 			}},
 		},
@@ -1543,7 +1818,7 @@ var commandTree = Command{
 var commandFile = Command{
 	Names:   []string{"file"},
 	Summary: "file says what files hold: text and its encoding, common languages, and a few binary formats.",
-	Source:  Place{"files-list.rules", 147, 154},
+	Source:  Place{"files-list.rules", 183, 190},
 	usage:   1,
 	holes: []hole{
 		{name: "brief"},
@@ -1572,7 +1847,7 @@ var commandFile = Command{
 	Rules: []*Rule{
 		{
 			Name:   "file",
-			Source: Place{"files-list.rules", 156, 159},
+			Source: Place{"files-list.rules", 192, 195},
 			Match:  []string{"file a.txt", "file -b --mime-type a.png"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FileKinds "},
@@ -1649,13 +1924,34 @@ var commandBasename = Command{
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
 		},
+		{
+			Name:     "basename-plain",
+			Source:   Place{"files-names.rules", 26, 31},
+			Match:    []string{"basename src/a.ts"},
+			excluded: []int{0, 1, 2},
+			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}},
+			idioms: []idiomForm{
+				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 4}}}, template: []piece{
+					{text: "Split-Path "},
+					{kind: holePiece, index: 3},
+					{text: " -Leaf"},
+				}},
+				{status: ps.Sure, template: []piece{
+					{text: "(Split-Path "},
+					{kind: holePiece, index: 3},
+					{text: " -Leaf) -creplace ('(?<=.)' + [regex]::Escape("},
+					{kind: callPiece, index: 31},
+					{text: ") + '$')"},
+				}},
+			},
+		},
 	},
 }
 
 var commandDirname = Command{
 	Names:   []string{"dirname"},
 	Summary: "dirname prints all but the last part of a name.",
-	Source:  Place{"files-names.rules", 27, 30},
+	Source:  Place{"files-names.rules", 34, 37},
 	usage:   1,
 	holes: []hole{
 		{name: "zero"},
@@ -1668,7 +1964,7 @@ var commandDirname = Command{
 	Rules: []*Rule{
 		{
 			Name:   "dirname",
-			Source: Place{"files-names.rules", 32, 35},
+			Source: Place{"files-names.rules", 39, 42},
 			Match:  []string{"dirname src/a.ts"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FolderParts "},
@@ -1677,13 +1973,27 @@ var commandDirname = Command{
 				{kind: namedPiece, text: "-Zero"},
 			}},
 		},
+		{
+			Name:     "dirname-plain",
+			Source:   Place{"files-names.rules", 44, 48},
+			Match:    []string{"dirname src/a.ts"},
+			excluded: []int{0},
+			when:     &guard{op: opNot, parts: []guard{{op: opMany, index: 1}}},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{text: "(Split-Path "},
+					{kind: holePiece, index: 1},
+					{text: ") -replace '^$', '.'"},
+				}},
+			},
+		},
 	},
 }
 
 var commandRealpath = Command{
 	Names:   []string{"realpath"},
 	Summary: "realpath prints absolute names with no links in them.",
-	Source:  Place{"files-names.rules", 38, 46},
+	Source:  Place{"files-names.rules", 51, 59},
 	usage:   1,
 	holes: []hole{
 		{name: "lack", kind: textHole, hasDefault: true, standard: "last"},
@@ -1714,7 +2024,7 @@ var commandRealpath = Command{
 	Rules: []*Rule{
 		{
 			Name:   "realpath",
-			Source: Place{"files-names.rules", 48, 51},
+			Source: Place{"files-names.rules", 61, 64},
 			Match:  []string{"realpath a.txt", "realpath --relative-to=src a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-RealPaths "},
@@ -1728,13 +2038,28 @@ var commandRealpath = Command{
 				{kind: namedPiece, text: "-Zero", index: 5},
 			}},
 		},
+		{
+			Name:     "realpath-plain",
+			Source:   Place{"files-names.rules", 66, 71},
+			Match:    []string{"realpath a.txt"},
+			excluded: []int{0, 1, 2, 3, 4, 5},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Convert-Path "},
+					{kind: holePiece, index: 6, style: pathStyle},
+				}},
+			},
+			caveats: []remark{
+				{text: "does not resolve links, and fails for a missing file"},
+			},
+		},
 	},
 }
 
 var commandReadlink = Command{
 	Names:   []string{"readlink"},
 	Summary: "readlink prints what a link holds, or a name with no links in it.",
-	Source:  Place{"files-names.rules", 54, 60},
+	Source:  Place{"files-names.rules", 74, 80},
 	usage:   1,
 	holes: []hole{
 		{name: "lack", kind: textHole},
@@ -1764,7 +2089,7 @@ var commandReadlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "readlink",
-			Source: Place{"files-names.rules", 62, 65},
+			Source: Place{"files-names.rules", 82, 85},
 			Match:  []string{"readlink link", "readlink -f a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-LinkTargets "},
@@ -1776,13 +2101,33 @@ var commandReadlink = Command{
 				{kind: namedPiece, text: "-Zero", index: 3},
 			}},
 		},
+		{
+			Name:     "readlink-plain",
+			Source:   Place{"files-names.rules", 87, 93},
+			Match:    []string{"readlink link", "readlink -f a.txt"},
+			excluded: []int{1, 2, 3},
+			idioms: []idiomForm{
+				{when: &guard{op: opGiven}, template: []piece{
+					{text: "Convert-Path "},
+					{kind: holePiece, index: 4, style: pathStyle},
+				}},
+				{status: ps.Finds, template: []piece{
+					{text: "Get-Item "},
+					{kind: holePiece, index: 4, style: pathStyle},
+					{text: " -Force | Where-Object Target | ForEach-Object Target"},
+				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opGiven}, text: "does not resolve links, and fails for a missing file"},
+			},
+		},
 	},
 }
 
 var commandMktemp = Command{
 	Names:   []string{"mktemp"},
 	Summary: "mktemp makes a file or folder with a new name.",
-	Source:  Place{"files-names.rules", 68, 76},
+	Source:  Place{"files-names.rules", 96, 104},
 	usage:   1,
 	holes: []hole{
 		{name: "directory"},
@@ -1808,17 +2153,32 @@ var commandMktemp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mktemp",
-			Source: Place{"files-names.rules", 78, 81},
+			Source: Place{"files-names.rules", 106, 109},
 			Match:  []string{"mktemp", "mktemp -d", "mktemp -t build.XXXXXX"},
 			exact: &exactForm{template: []piece{
 				{text: "New-TemporaryName "},
-				{kind: callPiece, index: 21},
+				{kind: callPiece, index: 32},
 				{text: " "},
 				{kind: namedPiece, text: "-Folder", index: 3},
 				{kind: namedPiece, text: "-Directory"},
 				{kind: namedPiece, text: "-Pretend", index: 1},
 				{kind: namedPiece, text: "-Quiet", index: 2},
 			}},
+		},
+		{
+			Name:     "mktemp-plain",
+			Source:   Place{"files-names.rules", 111, 116},
+			Match:    []string{"mktemp", "mktemp -d"},
+			excluded: []int{1, 2, 3, 4, 5},
+			when:     &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
+			idioms: []idiomForm{
+				{when: &guard{op: opGiven}, template: []piece{
+					{text: "(New-Item -ItemType Directory (Join-Path ([IO.Path]::GetTempPath()) (New-Guid))).FullName"},
+				}},
+				{template: []piece{
+					{text: "(New-TemporaryFile).FullName"},
+				}},
+			},
 		},
 	},
 }
@@ -1836,11 +2196,16 @@ var commandFind = Command{
 	Rules: []*Rule{
 		{
 			Name:   "find",
-			Source: Place{"find.rules", 8, 11},
+			Source: Place{"find.rules", 8, 12},
 			Match:  []string{"find . -name '*.ts'", "find src -type f -exec wc -l {} +"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 22},
+				{kind: callPiece, index: 33},
 			}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 34},
+				}},
+			},
 		},
 	},
 }
@@ -1848,7 +2213,7 @@ var commandFind = Command{
 var commandXargs = Command{
 	Names:   []string{"xargs"},
 	Summary: "xargs runs a command on the items of its input.",
-	Source:  Place{"find.rules", 14, 26},
+	Source:  Place{"find.rules", 15, 27},
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -1894,13 +2259,13 @@ var commandXargs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "xargs",
-			Source: Place{"find.rules", 28, 31},
+			Source: Place{"find.rules", 29, 32},
 			Match:  []string{"xargs", "xargs -0 rm -f", "xargs -I{} cp {} backup/"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Batches "},
 				{kind: holePiece, index: 8},
 				{text: " "},
-				{kind: callPiece, index: 23},
+				{kind: callPiece, index: 35},
 				{text: " "},
 				{kind: namedPiece, text: "-Stop", index: 2},
 				{kind: namedPiece, text: "-Bytes", index: 3},
@@ -1909,6 +2274,17 @@ var commandXargs = Command{
 				{kind: namedPiece, text: "-Strict", index: 6},
 				{kind: namedPiece, text: "-Trace", index: 7},
 			}},
+		},
+		{
+			Name:     "xargs-plain",
+			Source:   Place{"find.rules", 34, 39},
+			Match:    []string{"xargs rm", "xargs -I{} cp {} backup/"},
+			excluded: []int{2, 3, 4, 6, 7},
+			idioms: []idiomForm{
+				{piped: true, template: []piece{
+					{kind: callPiece, index: 36},
+				}},
+			},
 		},
 	},
 }
@@ -1934,7 +2310,7 @@ var commandPrintf = Command{
 			Source: Place{"printf.rules", 13, 16},
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 30},
+				{kind: callPiece, index: 43},
 			}},
 		},
 		{
@@ -1945,7 +2321,7 @@ var commandPrintf = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 26},
+					{kind: callPiece, index: 39},
 				}},
 			},
 		},
@@ -2084,14 +2460,14 @@ var commandGrep = Command{
 			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Search-Files "},
-				{kind: callPiece, index: 31},
+				{kind: callPiece, index: 44},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 32},
+					{kind: callPiece, index: 45},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 33},
+					{kind: callPiece, index: 46},
 				}},
 			},
 		},
@@ -2151,14 +2527,14 @@ var commandSed = Command{
 			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Stream "},
-				{kind: callPiece, index: 34},
+				{kind: callPiece, index: 47},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 35},
+					{kind: callPiece, index: 48},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 36},
+					{kind: callPiece, index: 49},
 				}},
 			},
 		},
@@ -2203,7 +2579,7 @@ var commandEval = Command{
 			Source: Place{"shell-commands.rules", 8, 11},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 37},
+				{kind: callPiece, index: 50},
 			}},
 		},
 	},
@@ -2241,7 +2617,7 @@ var commandSource = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: ". "},
-					{kind: callPiece, index: 29},
+					{kind: callPiece, index: 42},
 				}},
 			},
 		},
@@ -2263,7 +2639,7 @@ var commandBash = Command{
 			Source: Place{"shell-commands.rules", 33, 36},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 38},
+				{kind: callPiece, index: 51},
 			}},
 		},
 	},
@@ -2362,7 +2738,7 @@ var commandCommand = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, template: []piece{
 					{text: "Get-Command "},
-					{kind: callPiece, index: 28},
+					{kind: callPiece, index: 41},
 					{text: " -ErrorAction Ignore | ForEach-Object Source"},
 				}},
 			},
@@ -2625,7 +3001,7 @@ var commandTest = Command{
 			Source: Place{"shell-control.rules", 37, 40},
 			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 39},
+				{kind: callPiece, index: 52},
 			}},
 		},
 		{
@@ -2634,7 +3010,7 @@ var commandTest = Command{
 			Match:  []string{"test -f a.txt", "[ a = b ]"},
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
-					{kind: callPiece, index: 24},
+					{kind: callPiece, index: 37},
 				}},
 			},
 		},
@@ -2658,7 +3034,7 @@ var commandExit = Command{
 			Match:  []string{"exit", "exit 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Shell "},
-				{kind: callPiece, index: 40},
+				{kind: callPiece, index: 53},
 			}},
 		},
 	},
@@ -2681,7 +3057,7 @@ var commandReturn = Command{
 			Match:  []string{"return", "return 1"},
 			exact: &exactForm{template: []piece{
 				{text: "if ($sh.Call) { $sh.Status = "},
-				{kind: callPiece, index: 41},
+				{kind: callPiece, index: 54},
 				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
 			}},
 		},
@@ -2704,7 +3080,7 @@ var commandBreak = Command{
 			Source: Place{"shell-control.rules", 73, 76},
 			Match:  []string{"break", "continue 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 42},
+				{kind: callPiece, index: 55},
 			}},
 		},
 	},
@@ -2730,7 +3106,7 @@ var commandTrap = Command{
 			Source: Place{"shell-control.rules", 87, 90},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 43},
+				{kind: callPiece, index: 56},
 			}},
 		},
 	},
@@ -2886,7 +3262,7 @@ var commandCd = Command{
 				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Set-Location $HOME"},
 				}},
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 27}}}, template: []piece{
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 40}}}, template: []piece{
 					{text: "Set-Location "},
 					{kind: holePiece, index: 1, style: pathStyle},
 				}},
@@ -3106,7 +3482,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 44},
+				{kind: callPiece, index: 57},
 			}},
 		},
 	},
@@ -3163,7 +3539,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 35, 38},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 45},
+				{kind: callPiece, index: 58},
 			}},
 		},
 	},
@@ -3197,7 +3573,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 52, 55},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 46},
+				{kind: callPiece, index: 59},
 			}},
 		},
 	},
@@ -3266,7 +3642,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 89, 92},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 47},
+				{kind: callPiece, index: 60},
 			}},
 		},
 		{
@@ -3275,7 +3651,7 @@ var commandEcho = Command{
 			Match:  []string{"echo hello", "echo -n hello"},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 25},
+					{kind: callPiece, index: 38},
 				}},
 			},
 		},
@@ -3321,7 +3697,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 48},
+				{kind: callPiece, index: 61},
 			}},
 		},
 		{
@@ -3465,7 +3841,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 49}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 62}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -3514,7 +3890,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 50},
+					{kind: callPiece, index: 63},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -3547,7 +3923,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 51},
+					{kind: callPiece, index: 64},
 				}},
 			},
 		},
@@ -3902,7 +4278,7 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 52},
+					{kind: callPiece, index: 65},
 				}},
 			},
 		},
@@ -4025,7 +4401,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 53},
+				{kind: callPiece, index: 66},
 			}},
 		},
 		{
@@ -4033,7 +4409,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 54},
+			when:   &guard{op: opCall, index: 67},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -4071,11 +4447,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 55},
+					{kind: callPiece, index: 68},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 56}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 69}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -4148,7 +4524,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 57},
+				{kind: callPiece, index: 70},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -4169,12 +4545,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 58},
+					{kind: callPiece, index: 71},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 59},
+					{kind: callPiece, index: 72},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -4270,7 +4646,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 60},
+				{kind: callPiece, index: 73},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -4292,12 +4668,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 61},
+					{kind: callPiece, index: 74},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 62},
+					{kind: callPiece, index: 75},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -4500,7 +4876,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 63},
+				{kind: callPiece, index: 76},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -4519,7 +4895,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 64},
+					{kind: callPiece, index: 77},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -4543,7 +4919,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 65},
+				{kind: callPiece, index: 78},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -4663,7 +5039,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 66},
+				{kind: callPiece, index: 79},
 			}},
 		},
 		{
@@ -4727,7 +5103,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 67},
+				{kind: callPiece, index: 80},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -4743,7 +5119,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 68, style: pathStyle},
+					{kind: callPiece, index: 81, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -4843,7 +5219,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 69},
+				{kind: callPiece, index: 82},
 			}},
 		},
 		{
@@ -4853,7 +5229,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 70},
+					{kind: callPiece, index: 83},
 				}},
 			},
 			caveats: []remark{
@@ -4894,11 +5270,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 71},
+				{kind: callPiece, index: 84},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 72},
+					{kind: callPiece, index: 85},
 				}},
 			},
 		},
@@ -4940,7 +5316,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 73},
+				{kind: callPiece, index: 86},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -4954,7 +5330,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { $input -join "},
-					{kind: callPiece, index: 74},
+					{kind: callPiece, index: 87},
 					{text: " }"},
 				}},
 			},
@@ -5011,7 +5387,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 75},
+				{kind: callPiece, index: 88},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -5158,7 +5534,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 76},
+				{kind: callPiece, index: 89},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -5173,15 +5549,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 77},
+					{kind: callPiece, index: 90},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 78},
+					{kind: callPiece, index: 91},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 79},
+					{kind: callPiece, index: 92},
 				}},
 			},
 			caveats: []remark{
@@ -5197,7 +5573,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join ($input -join \"`n\")[0.."},
-					{kind: callPiece, index: 80},
+					{kind: callPiece, index: 93},
 					{text: "] }"},
 				}},
 			},
@@ -5257,7 +5633,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 81},
+				{kind: callPiece, index: 94},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -5269,9 +5645,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 95},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 83},
+				{kind: callPiece, index: 96},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -5288,7 +5664,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 84},
+					{kind: callPiece, index: 97},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -5296,7 +5672,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 85},
+					{kind: callPiece, index: 98},
 				}},
 			},
 			caveats: []remark{
@@ -5313,7 +5689,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 86},
+					{kind: callPiece, index: 99},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -5321,11 +5697,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 87},
+					{kind: callPiece, index: 100},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 88},
+					{kind: callPiece, index: 101},
 				}},
 			},
 			caveats: []remark{
@@ -5341,7 +5717,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 89},
+					{kind: callPiece, index: 102},
 					{text: "..-1] }"},
 				}},
 			},
@@ -5387,7 +5763,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 90},
+				{kind: callPiece, index: 103},
 			}},
 		},
 		{
@@ -5581,7 +5957,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 91},
+				{kind: callPiece, index: 104},
 			}},
 		},
 	},
@@ -5679,7 +6055,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 92},
+				{kind: callPiece, index: 105},
 			}},
 		},
 		{
@@ -5765,7 +6141,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 93},
+				{kind: callPiece, index: 106},
 			}},
 		},
 		{
@@ -5777,7 +6153,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 94},
+					{kind: callPiece, index: 107},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -5814,7 +6190,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 95},
+				{kind: callPiece, index: 108},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -5849,7 +6225,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 96},
+				{kind: callPiece, index: 109},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -6005,7 +6381,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 97},
+				{kind: callPiece, index: 110},
 			}},
 		},
 		{
@@ -6035,7 +6411,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 98},
+					{kind: callPiece, index: 111},
 				}},
 			},
 			caveats: []remark{
@@ -6093,7 +6469,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 99},
+				{kind: callPiece, index: 112},
 			}},
 		},
 		{
@@ -6219,7 +6595,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 100},
+				{kind: callPiece, index: 113},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -11,7 +11,7 @@ function Invoke-Child([string[]]$words, [string]$folder, [switch]$NoInput) {
         $descriptors = $descriptors.Clone()
         $descriptors[0] = Open-Redirect '/dev/null' 'read'
     }
-    Invoke-External $words -Fd $descriptors -Cwd $folder
+    Invoke-External $words -Fd $descriptors -Cwd $(if (-not $folder.Equals($sh.Cwd)) { $folder })
     $sh.Status
     $sh.Status, $sh.Name = $status, $utility
 }

@@ -2,7 +2,7 @@ function New-Folders([string[]]$Names, [string]$Mode, [switch]$Parents, [switch]
     foreach ($name in $Names) {
         if ($Parents -and -not (New-Ancestors $name $Verbose)) { continue }
         if ($Parents -and [IO.Directory]::Exists((Resolve-Operand $name))) { continue }
-        if ((New-Folder $name $Verbose) -and $Mode) { $null = Invoke-Call 'disk.Chmod' @("a=rwx,$Mode", (Resolve-Operand $name)) }
+        if ((New-Folder $name $Verbose) -and $Mode) { $null = Invoke-Call 'disk.Chmod' @(($Mode -creplace '^(?![0-7])', 'a=rwx,'), (Resolve-Operand $name)) }
     }
 }
 

@@ -153,7 +153,23 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 2: mkdir, files-change.rules:56
+	// 2: rm-force, files-change.rules:25
+	func(c *rules.Call) (any, error) {
+		return files.DotsAtRisk(c.Words(4)), nil
+	},
+	// 3: rm-force, files-change.rules:25
+	func(c *rules.Call) (any, error) {
+		return files.Items(c.Words(4)), nil
+	},
+	// 4: rm-plain, files-change.rules:33
+	func(c *rules.Call) (any, error) {
+		return files.DotsAtRisk(c.Words(4)), nil
+	},
+	// 5: rm-plain, files-change.rules:33
+	func(c *rules.Call) (any, error) {
+		return files.Items(c.Words(4)), nil
+	},
+	// 6: mkdir, files-change.rules:79
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -164,7 +180,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 3: cp, files-change.rules:88
+	// 7: mkdir-plain, files-change.rules:86
+	func(c *rules.Call) (any, error) {
+		return files.Nested(c.Words(3)), nil
+	},
+	// 8: cp, files-change.rules:118
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 6, 4, 5) {
 			return nil, rules.ErrLate
@@ -175,7 +195,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 4: cp, files-change.rules:88
+	// 9: cp, files-change.rules:118
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11, 12) {
 			return nil, rules.ErrLate
@@ -186,7 +206,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 5: mv, files-change.rules:110
+	// 10: cp-plain, files-change.rules:125
+	func(c *rules.Call) (any, error) {
+		value1, err := files.Transfer("Copy-Item", c.Words(17), c.OptionalWord(13))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 11: mv, files-change.rules:148
 	func(c *rules.Call) (any, error) {
 		if !c.Known(2, 3) {
 			return nil, rules.ErrLate
@@ -197,7 +225,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 6: ln, files-change.rules:136
+	// 12: mv-plain, files-change.rules:154
+	func(c *rules.Call) (any, error) {
+		value1, err := files.Transfer("Move-Item", c.Words(7), c.OptionalWord(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 13: ln, files-change.rules:180
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6) {
 			return nil, rules.ErrLate
@@ -208,7 +244,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 7: touch, files-change.rules:158
+	// 14: ln-plain, files-change.rules:187
+	func(c *rules.Call) (any, error) {
+		value1, err := files.Link(c.Words(10), c.Flag(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 15: touch, files-change.rules:209
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -219,7 +263,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 8: truncate, files-change.rules:176
+	// 16: touch-now, files-change.rules:215
+	func(c *rules.Call) (any, error) {
+		return files.Values(c.Words(6)), nil
+	},
+	// 17: truncate, files-change.rules:233
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -230,7 +278,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 9: chmod-minus, files-change.rules:198
+	// 18: chmod-minus, files-change.rules:261
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -241,7 +289,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 10: chmod, files-change.rules:208
+	// 19: chmod, files-change.rules:271
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -252,7 +300,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 11: ls, files-list.rules:39
+	// 20: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13) {
 			return nil, rules.ErrLate
@@ -284,7 +332,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 12: ls, files-list.rules:39
+	// 21: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
@@ -295,7 +343,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 13: stat, files-list.rules:59
+	// 22: ls-plain, files-list.rules:46
+	func(c *rules.Call) (any, error) {
+		if !c.Known(-1, 0, 1, 3) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.List(files.ListIdiom{
+			Name:      c.Text(-1),
+			Show:      c.Text(0),
+			Layout:    c.Text(1),
+			Order:     c.Text(3),
+			Self:      c.Flag(16),
+			Recursive: c.Flag(17),
+			Reverse:   c.Flag(18),
+			Captured:  c.Flag(-4),
+			Names:     c.Words(27),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 23: stat, files-list.rules:66
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -306,7 +375,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 14: du, files-list.rules:89
+	// 24: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3) {
 			return nil, rules.ErrLate
@@ -317,14 +386,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 15: du, files-list.rules:89
+	// 25: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11) {
 			return nil, rules.ErrLate
 		}
 		return files.Excluded(c.Texts(11)), nil
 	},
-	// 16: du, files-list.rules:89
+	// 26: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(12) {
 			return nil, rules.ErrLate
@@ -335,7 +404,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 17: df, files-list.rules:108
+	// 27: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 4) {
 			return nil, rules.ErrLate
@@ -346,7 +415,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: df, files-list.rules:108
+	// 28: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -357,21 +426,25 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: tree, files-list.rules:142
+	// 29: tree, files-list.rules:178
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
 	},
-	// 20: tree, files-list.rules:142
+	// 30: tree, files-list.rules:178
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(7), c.Flag(8)), nil
 	},
-	// 21: mktemp, files-names.rules:79
+	// 31: basename-plain, files-names.rules:29
+	func(c *rules.Call) (any, error) {
+		return files.Values(c.Words(4)), nil
+	},
+	// 32: mktemp, files-names.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6, 5) {
 			return nil, rules.ErrLate
@@ -382,7 +455,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: find, find.rules:9
+	// 33: find, find.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -393,7 +466,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: xargs, find.rules:29
+	// 34: find, find.rules:10
+	func(c *rules.Call) (any, error) {
+		value1, err := find.Idiom(c.Words(0), c.Flag(-5), c.Renderer())
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 35: xargs, find.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -404,7 +485,18 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: test-idiom, idioms-shell.rules:17
+	// 36: xargs-plain, find.rules:37
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := files.Arguments(c.Words(8), c.Texts(0), c.Text(1), c.Renderer())
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 37: test-idiom, idioms-shell.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -415,7 +507,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: echo-idiom, idioms-shell.rules:22
+	// 38: echo-idiom, idioms-shell.rules:22
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Echo(c.Words(0))
 		if err != nil {
@@ -423,7 +515,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: printf-idiom, idioms-shell.rules:27
+	// 39: printf-idiom, idioms-shell.rules:27
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -434,15 +526,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: cd-idiom, idioms-shell.rules:35
+	// 40: cd-idiom, idioms-shell.rules:35
 	func(c *rules.Call) (any, error) {
 		return forms.IsDash(c.Words(1)), nil
 	},
-	// 28: command-describe-idiom, idioms-shell.rules:61
+	// 41: command-describe-idiom, idioms-shell.rules:61
 	func(c *rules.Call) (any, error) {
 		return forms.Names(c.Words(2)), nil
 	},
-	// 29: source-activate, idioms-shell.rules:80
+	// 42: source-activate, idioms-shell.rules:80
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Activation(c.Word(0))
 		if err != nil {
@@ -450,7 +542,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 30: printf, printf.rules:14
+	// 43: printf, printf.rules:14
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -461,7 +553,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: grep, search.rules:49
+	// 44: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -508,7 +600,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: grep, search.rules:50
+	// 45: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -555,7 +647,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: grep, search.rules:51
+	// 46: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -602,7 +694,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: sed, search.rules:73
+	// 47: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -626,7 +718,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: sed, search.rules:74
+	// 48: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -650,7 +742,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: sed, search.rules:75
+	// 49: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -674,7 +766,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: eval, shell-commands.rules:9
+	// 50: eval, shell-commands.rules:9
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -682,7 +774,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 38: bash, shell-commands.rules:34
+	// 51: bash, shell-commands.rules:34
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -693,7 +785,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: test, shell-control.rules:38
+	// 52: test, shell-control.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -704,28 +796,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: exit, shell-control.rules:50
+	// 53: exit, shell-control.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 41: return, shell-control.rules:62
+	// 54: return, shell-control.rules:62
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 42: break, shell-control.rules:74
+	// 55: break, shell-control.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 43: trap, shell-control.rules:88
+	// 56: trap, shell-control.rules:88
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -733,7 +825,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 44: declare, shell-variables.rules:9
+	// 57: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -744,7 +836,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: set, shell-variables.rules:36
+	// 58: set, shell-variables.rules:36
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -752,7 +844,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 46: shopt, shell-variables.rules:53
+	// 59: shopt, shell-variables.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -770,19 +862,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: echo, shell-variables.rules:90
+	// 60: echo, shell-variables.rules:90
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 48: read-line, shell-variables.rules:114
+	// 61: read-line, shell-variables.rules:114
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 49: env-plain, system-launch.rules:21
+	// 62: env-plain, system-launch.rules:21
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 50: printenv-plain, system-launch.rules:45
+	// 63: printenv-plain, system-launch.rules:45
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -793,7 +885,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: sleep, system-launch.rules:58
+	// 64: sleep, system-launch.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -801,7 +893,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: uname, system-machine.rules:80
+	// 65: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -812,7 +904,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 53: ps, system-processes.rules:13
+	// 66: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -823,14 +915,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 54: ps-all, system-processes.rules:17
+	// 67: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 55: kill, system-processes.rules:34
+	// 68: kill, system-processes.rules:34
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -838,11 +930,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 56: kill, system-processes.rules:35
+	// 69: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 57: pgrep, system-processes.rules:63
+	// 70: pgrep, system-processes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -853,7 +945,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 58: pgrep-named, system-processes.rules:69
+	// 71: pgrep-named, system-processes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -864,7 +956,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 59: pgrep-named, system-processes.rules:70
+	// 72: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -875,7 +967,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 60: pkill, system-processes.rules:101
+	// 73: pkill, system-processes.rules:101
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -886,7 +978,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 61: pkill-named, system-processes.rules:107
+	// 74: pkill-named, system-processes.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -897,7 +989,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 62: pkill-named, system-processes.rules:108
+	// 75: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -908,28 +1000,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 63: digest, text-codes.rules:56
+	// 76: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 64: digest-files, text-codes.rules:63
+	// 77: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 65: digest-check, text-codes.rules:69
+	// 78: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 66: diff, text-compare.rules:42
+	// 79: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -968,7 +1060,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: cmp, text-compare.rules:71
+	// 80: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -979,7 +1071,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: cmp-silent, text-compare.rules:77
+	// 81: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -987,7 +1079,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: cut, text-fields.rules:16
+	// 82: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1006,7 +1098,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 70: cut-lines, text-fields.rules:22
+	// 83: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1017,7 +1109,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 71: tr, text-fields.rules:38
+	// 84: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1034,7 +1126,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: tr, text-fields.rules:39
+	// 85: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1051,7 +1143,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: paste, text-fields.rules:53
+	// 86: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1062,7 +1154,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: paste-serial, text-fields.rules:59
+	// 87: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1073,7 +1165,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: join, text-fields.rules:82
+	// 88: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1092,7 +1184,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 76: head, text-files.rules:52
+	// 89: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1103,7 +1195,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 77: head-lines, text-files.rules:58
+	// 90: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1111,7 +1203,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 78: head-lines, text-files.rules:59
+	// 91: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1119,7 +1211,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: head-lines, text-files.rules:60
+	// 92: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1127,7 +1219,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: head-bytes, text-files.rules:67
+	// 93: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1135,7 +1227,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: tail, text-files.rules:90
+	// 94: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1146,7 +1238,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: tail-follow, text-files.rules:96
+	// 95: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1157,7 +1249,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 83: tail-follow, text-files.rules:96
+	// 96: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1168,7 +1260,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 84: tail-short, text-files.rules:102
+	// 97: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1176,7 +1268,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 85: tail-short, text-files.rules:103
+	// 98: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1184,7 +1276,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 86: tail-lines, text-files.rules:110
+	// 99: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1192,7 +1284,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: tail-lines, text-files.rules:111
+	// 100: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1200,7 +1292,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: tail-lines, text-files.rules:112
+	// 101: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1208,7 +1300,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: tail-bytes, text-files.rules:119
+	// 102: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1216,11 +1308,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: wc, text-files.rules:136
+	// 103: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 91: split, text-files.rules:212
+	// 104: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1244,7 +1336,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 92: nl, text-layout.rules:19
+	// 105: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1267,7 +1359,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: fold, text-layout.rules:57
+	// 106: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1278,7 +1370,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: fold-lines, text-layout.rules:63
+	// 107: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1286,7 +1378,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: expand, text-layout.rules:76
+	// 108: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1297,7 +1389,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: unexpand, text-layout.rules:89
+	// 109: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1308,7 +1400,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: sort, text-order.rules:30
+	// 110: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1341,7 +1433,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: sort-keys, text-order.rules:43
+	// 111: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1352,7 +1444,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: uniq, text-order.rules:64
+	// 112: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1373,7 +1465,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 100: shuf, text-order.rules:113
+	// 113: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -31,7 +31,7 @@ function Edit-SedFile([hashtable]$Sed, [string]$Name, [string]$Suffix, [bool]$Fo
 # Only root may give a file away, so a refusal of that is no failure.
 function Copy-SedAccess([hashtable]$Old, [string]$Path) {
     if (-not $OnWindows) { $null = Invoke-Service 'disk.Chown' @("$($Old.Uid)", "$($Old.Gid)", $Path) }
-    $null = Invoke-Service 'disk.Chmod' @("$($Old.Mode)", $Path)
+    $null = Invoke-Service 'disk.Chmod' @([Convert]::ToString($Old.Mode, 8), $Path)
 }
 
 # Each * in the suffix stands for the file's name; with none, the suffix follows the name.

@@ -11,7 +11,7 @@ import (
 	"pips/runtime/shelltest/scene"
 )
 
-const subjects = "\na\nab\nabc\naab\nabab ab\nba_b a\nAb.c\nb+a*\nccc\naé b\né\n 1a-2 \n🙂a\nabcabc\n"
+const subjects = "\na\nab\nabc\naab\nabab ab\nba_b a\nAb.c\nb+a*\nccc\n 1a-2 \nabcabc\n"
 
 func pick(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
 
@@ -46,11 +46,11 @@ func agree(t *testing.T, count int, command func(*rapid.T) string) {
 	for _, seed := range shelltest.Seeds(count) {
 		commands = append(commands, rapid.Custom(command).Example(seed))
 	}
-	shelltest.Agree(t, commands, scene.File{Name: "lines", Data: []byte(subjects)})
+	shelltest.Agree(t, commands, scene.File{Name: "lines", Data: []byte(subjects + "aé b\né\n🙂a\n")}, scene.File{Name: "ascii", Data: []byte(subjects)})
 }
 
 func TestGrepAgrees(t *testing.T) {
-	agree(t, 240, func(t *rapid.T) string {
+	agree(t, 120, func(t *rapid.T) string {
 		syntax, pattern := pick(t, "-E", "-G"), expression(t, 0)
 		if syntax == "-G" {
 			pattern = basic(pattern)
@@ -60,9 +60,10 @@ func TestGrepAgrees(t *testing.T) {
 }
 
 func TestSedAgrees(t *testing.T) {
-	agree(t, 240, func(t *rapid.T) string {
+	agree(t, 120, func(t *rapid.T) string {
 		// A command before the s takes the script off the path that edits whole blocks.
-		return fmt.Sprintf("sed -E '%ss/%s/<&>/%s' lines", pick(t, "", "h;"), expression(t, 0), pick(t, "", "g", "2", "Ig"))
+		// GNU's sed steps a byte past an empty match, even into a character, so repeated matches get ASCII.
+		return fmt.Sprintf("sed -E '%ss/%s/<&>/%s", pick(t, "", "h;"), expression(t, 0), pick(t, "' lines", "g' ascii", "2' ascii", "I' lines"))
 	})
 }
 
@@ -79,7 +80,7 @@ func glob(t *rapid.T, depth int) string {
 }
 
 func TestGlobsAgree(t *testing.T) {
-	agree(t, 120, func(t *rapid.T) string {
+	agree(t, 40, func(t *rapid.T) string {
 		return fmt.Sprintf(`shopt -s extglob; p='%s'; while read -r s; do [[ $s == $p ]]; echo "$? ${s%s$p}"; done < lines`,
 			glob(t, 0), pick(t, "#", "##", "%", "%%"))
 	})

@@ -43,12 +43,12 @@ func (l *looper) move(c *command) {
 	case 'g':
 		l.emit("$p = [string]$h; $lacks = $hlacks")
 	case 'G':
-		l.emit("$p = $p + %s + $h", l.newline)
+		l.emit("$p = $p + %s + $h; $lacks = $hlacks", l.newline)
 	case 'h':
 		l.emit("$h = $p; $hlacks = $lacks")
 	case 'H':
 		// A builder keeps the gathering of many lines linear.
-		l.emit("if ($h -is [string]) { $h = [Text.StringBuilder]::new($h) }; $null = $h.Append(%s).Append($p)", l.newline)
+		l.emit("if ($h -is [string]) { $h = [Text.StringBuilder]::new($h) }; $null = $h.Append(%s).Append($p); $hlacks = $lacks", l.newline)
 	case 'x':
 		l.emit("$t = $p; $p = [string]$h; $h = $t; $t = $lacks; $lacks = $hlacks; $hlacks = $t")
 	case 'z':

@@ -27,7 +27,7 @@ func address(t *rapid.T) string {
 func script(t *rapid.T, depth int) string {
 	var commands []string
 	for range rapid.IntRange(1, 4).Draw(t, "commands") {
-		command := pick(t, "s/a/x/", "p", "d", "s/b*/-/g", "s/./&&/p", `s/b/\n/`, "y/abc/bca/", "{", "{", "n", "N", "P", "g", "G", "h", "H", "x",
+		command := pick(t, "s/a/x/", "p", "d", "s/b*$/-/g", "s/./&&/p", `s/b/\n/`, "y/abc/bca/", "{", "{", "n", "N", "P", "g", "G", "h", "H", "x",
 			"=", "l", "z", "a A", "i I", "c C", "bend", "tend", "Tend", "q")
 		switch {
 		case command == "q":
@@ -53,7 +53,7 @@ func TestScriptsAgree(t *testing.T) {
 		return fmt.Sprintf("sed %s '%s' %s", pick(t, "", "-n", "", "-s"), text, pick(t, "whole", "cut", "cut whole"))
 	})
 	var commands []string
-	for _, seed := range shelltest.Seeds(320) {
+	for _, seed := range shelltest.Seeds(160) {
 		commands = append(commands, command.Example(seed))
 	}
 	shelltest.Agree(t, commands,

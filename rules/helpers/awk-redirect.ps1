@@ -1,0 +1,82 @@
+# Returns the buffer for print's ">", ">>" or "|". A pipe has no Stream: its command runs when it is closed.
+function Open-AwkOutput([string]$Name, [string]$Operator) {
+    if ($Name.Length -eq 0) { Stop-Awk "expression for ``$Operator' redirection has null string value" }
+    $output = @{ Name = $Name; Buffer = [Text.StringBuilder]::new() }
+    if ($Operator -eq '|') {
+        Write-AwkPending -All
+        $awk.HasPipes = $true
+    } elseif ('/dev/stdout'.Equals($Name) -or '-'.Equals($Name)) {
+        return ($awk.Buffers[$Name] = $awk.Pending)
+    } else {
+        $output.Stream = Open-Output (ConvertTo-Bytes $Name) -Append:($Operator -eq '>>')
+        if ($null -eq $output.Stream) { Stop-Awk "cannot redirect to ``$Name': $($sh.Reason)" }
+    }
+    $awk.Outputs.Add($output)
+    ($awk.Buffers[$Name] = $output.Buffer)
+}
+
+# Returns the reader for getline's "<" or "|", or $null.
+function Open-AwkReader([string]$Name, [string]$Operator) {
+    if ($Name.Length -eq 0) { Stop-Awk "expression for ``$Operator' redirection has null string value" }
+    $reader = @{ Records = [string[]]::new(0); At = 0; Rest = ''; Status = 0 }
+    if ($Operator -eq '|') {
+        Write-AwkPending
+        $reader.Stream = New-TextInput (Get-Output { $reader.Status = Invoke-AwkCommand $Name })
+    } else {
+        $reader.Stream = Open-Input (ConvertTo-Bytes $Name)
+        if ($null -eq $reader.Stream) { $awk.Globals['ERRNO'] = $sh.Reason; return $null }
+    }
+    ($awk.Readers[$Name] = $reader)
+}
+
+function Invoke-AwkCommand([string]$Command, [Text.StringBuilder]$Feed) {
+    $awkCommand = ConvertTo-Bytes $Command
+    $awkFeed = $Feed
+    Invoke-Subshell {
+        if ($null -ne $awkFeed) { Set-Descriptor 0 (New-TextInput (ConvertTo-Bytes $awkFeed.ToString())) }
+        Invoke-ShellText $awkCommand
+    }
+    $sh.Status
+}
+
+function Invoke-AwkSystem([string]$Command) {
+    Write-AwkPending -All
+    if ($Command.Length) { Invoke-AwkCommand $Command } else { 0 }
+}
+
+function Sync-AwkOutput([string]$Name) {
+    Write-AwkPending -All
+    if ($Name.Length -eq 0 -or $awk.Buffers.ContainsKey($Name) -or $Name -cmatch '\A/dev/std(?:out|err)\z') { return 0 }
+    Write-AwkWarning "fflush: ``$Name' is not an open file, pipe or co-process"
+    -1
+}
+
+function Close-AwkStream([string]$Name) {
+    $reader = $awk.Readers[$Name]
+    if ($null -ne $reader) {
+        $awk.Readers.Remove($Name)
+        Close-AwkReader $reader
+        return $reader.Status
+    }
+    if (-not $awk.Buffers.ContainsKey($Name)) {
+        $awk.Globals['ERRNO'] = 'close of redirection that was never opened'
+        return -1
+    }
+    Write-AwkPending -All
+    $awk.Buffers.Remove($Name)
+    foreach ($output in $awk.Outputs) { if ($Name.Equals($output.Name)) { return Close-AwkOutput $output } }
+    0
+}
+
+function Close-AwkOutput([hashtable]$Output) {
+    $null = $awk.Outputs.Remove($Output)
+    if ($null -eq $Output.Stream) { return Invoke-AwkCommand $Output.Name $Output.Buffer }
+    Close-Output $Output.Stream
+    0
+}
+
+# At its end, gawk closes the newest first.
+function Close-AwkOutputs {
+    Write-AwkPending
+    while ($awk.Outputs.Count) { $null = Close-AwkOutput $awk.Outputs[$awk.Outputs.Count - 1] }
+}

@@ -10,7 +10,7 @@ function Invoke-AwkFiles([string[]]$Files, [string[]]$Assignments, [string[]]$Op
         $null = $program.Append($text.ToString() -creplace '\A\xEF\xBB\xBF').Append("`n")
     }
     $request = @($program.ToString(), [string]$Assignments.Length) + $Assignments + $Operands
-    & (Import-Code (ConvertTo-Text (Invoke-Service 'awk.CompileLate' $request)[0]))
+    & (Import-Code (ConvertTo-Text @(Invoke-Service 'awk.CompileLate' $request)[0]))
 }
 
 function Get-AwkEnvironment {
@@ -40,10 +40,10 @@ function ConvertFrom-AwkConstant([string]$Text) {
 
 function Format-AwkTime([string]$Format, [long]$Seconds, [bool]$Utc) {
     $zone = if ($Utc) { '=GMT' } else { Get-ZoneSetting }
-    ConvertTo-Text (Invoke-Service 'datetime.FormatDate' @($zone, (ConvertTo-Bytes $Format), [string]$Seconds, '0'))[0]
+    ConvertTo-Text @(Invoke-Service 'datetime.FormatDate' @($zone, (ConvertTo-Bytes $Format), [string]$Seconds, '0'))[0]
 }
 
 function ConvertFrom-AwkTime([string]$Text, [bool]$Utc) {
     $zone = if ($Utc) { '=GMT' } else { Get-ZoneSetting }
-    [double](Invoke-Service 'awk.MakeTime' @($zone, (ConvertTo-Bytes $Text)))[0]
+    [double]@(Invoke-Service 'awk.MakeTime' @($zone, (ConvertTo-Bytes $Text)))[0]
 }

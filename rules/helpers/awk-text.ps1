@@ -69,13 +69,13 @@ function Get-AwkFormatter([string]$Format, [int]$Count) {
     $key = "$Count $Format"
     if ($null -eq $awk.Formatters[$key]) {
         if ($awk.Formatters.get_Count() -gt 1000) { $awk.Formatters.Clear() }
-        $awk.Formatters[$key] = Import-Code (ConvertTo-Text (Invoke-Service 'awk.Formatter' @((ConvertTo-Bytes $Format), [string]$Count))[0])
+        $awk.Formatters[$key] = Import-Code (ConvertTo-Text @(Invoke-Service 'awk.Formatter' @((ConvertTo-Bytes $Format), [string]$Count))[0])
     }
     $awk.Formatters[$key]
 }
 
 function Get-AwkReplacement([string]$Purpose, [string]$Text) {
-    ConvertTo-Text (Invoke-Service 'awk.Replacement' @($Purpose, (ConvertTo-Bytes $Text)))[0]
+    ConvertTo-Text @(Invoke-Service 'awk.Replacement' @($Purpose, (ConvertTo-Bytes $Text)))[0]
 }
 
 # gensub, for any third argument.

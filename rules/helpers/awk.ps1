@@ -67,7 +67,7 @@ function Stop-Awk([string]$Message) {
 # Returns the text of a value that is given on the command line.
 function Expand-AwkValue([string]$Bytes) {
     if (-not $Bytes.Contains('\')) { return ConvertTo-AwkText $Bytes }
-    $reply = Invoke-Service 'awk.Unescape' @($Bytes)
+    $reply = @(Invoke-Service 'awk.Unescape' @($Bytes))
     for ($i = 1; $i -lt $reply.Length; $i++) { Write-AwkWarning $reply[$i] }
     ConvertTo-AwkText $reply[0]
 }
@@ -78,14 +78,14 @@ function ConvertTo-AwkNumber([string]$Text) {
 
 function Format-AwkNumber([string]$Format, [double]$Number, [switch]$KeepWhole) {
     if ($KeepWhole -and $Number % 1 -eq 0) { $Format = '%d' }
-    ConvertTo-Text (Invoke-Service 'awk.FormatNumber' @((ConvertTo-Bytes $Format), [string][BitConverter]::DoubleToInt64Bits($Number)))[0]
+    ConvertTo-Text @(Invoke-Service 'awk.FormatNumber' @((ConvertTo-Bytes $Format), [string][BitConverter]::DoubleToInt64Bits($Number)))[0]
 }
 
 # The key is a letter for the purpose, 1 or 0 for IGNORECASE, and the regex.
 function Get-AwkRegex([string]$Key) {
     $regex = $awk.Patterns[$Key]
     if ($null -ne $regex) { return $regex }
-    $reply = Invoke-Service 'awk.Pattern' @(ConvertTo-Bytes $Key)
+    $reply = @(Invoke-Service 'awk.Pattern' @(ConvertTo-Bytes $Key))
     if ($reply.Length -gt 1) { Stop-Awk "invalid regexp: $($reply[1]): /$($Key.Substring(2))/" }
     if ($awk.Patterns.get_Count() -gt 10000) { $awk.Patterns.Clear() }
     ($awk.Patterns[$Key] = Get-Regex (ConvertTo-Text $reply[0]))

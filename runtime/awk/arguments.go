@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pips/rules"
 	"pips/rules/ps"
 	"pips/runtime/awk/syntax"
 )
@@ -82,7 +83,7 @@ func (run *invocation) assign(word ps.Word) error {
 	name, ok := assignedName(word)
 	switch {
 	case !word.Literal() && (!ok || word.Many):
-		return errLate
+		return rules.ErrLate
 	case !ok:
 		return ps.Failf(1, "`%s' argument to `-v' not in `var=value' form", word.Text)
 	case word.Literal():

@@ -11,8 +11,6 @@ import (
 	"pips/runtime/awk/syntax"
 )
 
-var errLate = errors.New("late")
-
 // upgradeMark stands where the regexes are compiled, until all of them are known.
 const upgradeMark = "\x00"
 

@@ -7,8 +7,16 @@ import ps "pips/rules/ps"
 // Lookup returns the command of that name, or nil.
 func Lookup(name string) *Command {
 	switch name {
+	case "awk", "gawk":
+		return &commandAwk
 	case "date":
 		return &commandDate
+	case "od":
+		return &commandOd
+	case "xxd":
+		return &commandXxd
+	case "hexdump":
+		return &commandHexdump
 	case "rm":
 		return &commandRm
 	case "rmdir":
@@ -65,6 +73,8 @@ func Lookup(name string) *Command {
 		return &commandSed
 	case "expr":
 		return &commandExpr
+	case "seq":
+		return &commandSeq
 	case "eval":
 		return &commandEval
 	case "source", ".":
@@ -236,7 +246,11 @@ func Lookup(name string) *Command {
 // Commands returns every command, in the order of the rule files.
 func Commands() []*Command {
 	return []*Command{
+		&commandAwk,
 		&commandDate,
+		&commandOd,
+		&commandXxd,
+		&commandHexdump,
 		&commandRm,
 		&commandRmdir,
 		&commandUnlink,
@@ -265,6 +279,7 @@ func Commands() []*Command {
 		&commandGrep,
 		&commandSed,
 		&commandExpr,
+		&commandSeq,
 		&commandEval,
 		&commandSource,
 		&commandBash,
@@ -350,6 +365,60 @@ func Commands() []*Command {
 	}
 }
 
+var commandAwk = Command{
+	Names:   []string{"awk", "gawk"},
+	Summary: "awk runs a program over the records of its input.",
+	Source:  Place{"awk.rules", 2, 11},
+	ordered: true,
+	usage:   1,
+	input:   "operands",
+	holes: []hole{
+		{name: "separator", kind: textHole},
+		{name: "assignments", kind: textHole, list: true},
+		{name: "files", kind: pathHole, list: true},
+		{name: "sources", kind: textHole, list: true},
+		{name: "program", kind: textHole, operand: true},
+		{name: "operands", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-F", takes: requiredValue},
+		{text: "--field-separator", takes: requiredValue},
+		{text: "-v", hole: 1, takes: requiredValue},
+		{text: "--assign", hole: 1, takes: requiredValue},
+		{text: "-f", hole: 2, takes: requiredValue},
+		{text: "--file", hole: 2, takes: requiredValue},
+		{text: "-e", hole: 3, takes: requiredValue},
+		{text: "--source", hole: 3, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "awk-parts",
+			Source: Place{"awk.rules", 21, 25},
+			Match:  []string{"awk -f count.awk a.txt", "gawk -e 'BEGIN { n = 1 }' -e 'NR == n'"},
+			Skip:   []string{"awk 1 -f"},
+			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 2}, {op: opGiven, index: 3}}},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece},
+			}},
+		},
+		{
+			Name:   "awk",
+			Source: Place{"awk.rules", 27, 32},
+			Match:  []string{"awk '{ print $2 }'", "gawk -F, -v n=3 '$2 > n' a.csv"},
+			Skip:   []string{"awk -f count.awk"},
+			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 1},
+			}},
+			idioms: []idiomForm{
+				{piped: true, when: &guard{op: opGiven, index: 4}, template: []piece{
+					{kind: callPiece, index: 2},
+				}},
+			},
+		},
+	},
+}
+
 var commandDate = Command{
 	Names:   []string{"date"},
 	Summary: "date prints a time.",
@@ -397,13 +466,255 @@ var commandDate = Command{
 			Match:  []string{"date", "date -u -d @86400 +%F", "date -Iseconds -r a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Date "},
-				{kind: callPiece},
+				{kind: callPiece, index: 3},
 				{text: " "},
 				{kind: namedPiece, text: "-Utc"},
 				{kind: namedPiece, text: "-Date", index: 1},
 				{kind: namedPiece, text: "-Reference", index: 3},
 				{kind: namedPiece, text: "-File", index: 2},
 			}},
+		},
+		{
+			Name:   "date-plain",
+			Source: Place{"date.rules", 27, 31},
+			Match:  []string{"date +%F", "date -u -d @86400 +%s"},
+			Skip:   []string{"date -r a.txt"},
+			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{kind: callPiece, index: 4},
+				}},
+			},
+		},
+	},
+}
+
+var commandOd = Command{
+	Names:   []string{"od"},
+	Summary: "od shows bytes as numbers or characters.",
+	Source:  Place{"dump.rules", 2, 11},
+	usage:   1,
+	holes: []hole{
+		{name: "types", kind: textHole, list: true},
+		{name: "radix", kind: textHole, hasDefault: true, standard: "o"},
+		{name: "endian", kind: textHole, hasDefault: true, standard: "little"},
+		{name: "skip", kind: textHole},
+		{name: "length", kind: textHole},
+		{name: "width", kind: textHole},
+		{name: "verbose"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-t", takes: requiredValue},
+		{text: "--format", takes: requiredValue},
+		{text: "-a", stores: "a"},
+		{text: "-b", stores: "o1"},
+		{text: "-c", stores: "c"},
+		{text: "-d", stores: "u2"},
+		{text: "-h", stores: "x2"},
+		{text: "-i", stores: "dI"},
+		{text: "-l", stores: "dL"},
+		{text: "-o", stores: "o2"},
+		{text: "-s", stores: "d2"},
+		{text: "-x", stores: "x2"},
+		{text: "-A", hole: 1, takes: requiredValue},
+		{text: "--address-radix", hole: 1, takes: requiredValue},
+		{text: "--endian", hole: 2, takes: requiredValue},
+		{text: "-j", hole: 3, takes: requiredValue},
+		{text: "--skip-bytes", hole: 3, takes: requiredValue},
+		{text: "-N", hole: 4, takes: requiredValue},
+		{text: "--read-bytes", hole: 4, takes: requiredValue},
+		{text: "-w", hole: 5, takes: optionalValue, stores: "32"},
+		{text: "--width", hole: 5, takes: optionalValue, stores: "32"},
+		{text: "-v", hole: 6},
+		{text: "--output-duplicates", hole: 6},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "od",
+			Source: Place{"dump.rules", 13, 16},
+			Match:  []string{"od -c a.txt", "od -An -tx1 -N16 a.bin"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 5},
+			}},
+		},
+		{
+			Name:     "od-file",
+			Source:   Place{"dump.rules", 18, 25},
+			Match:    []string{"od -c a.txt"},
+			Skip:     []string{"od -j4 a.txt"},
+			excluded: []int{2, 3, 4, 5},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 7}, {op: opNot, parts: []guard{{op: opMany, index: 7}}}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Format-Hex "},
+					{kind: holePiece, index: 7, style: pathStyle},
+				}},
+			},
+			caveats: []remark{
+				{text: "shows hexadecimal bytes in PowerShell's own layout"},
+			},
+		},
+	},
+}
+
+var commandXxd = Command{
+	Names:   []string{"xxd"},
+	Summary: "xxd makes a hexadecimal dump, or reverses one.",
+	Source:  Place{"dump.rules", 28, 41},
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "plain"},
+		{name: "reverse"},
+		{name: "include"},
+		{name: "bits"},
+		{name: "upper"},
+		{name: "columns", kind: intHole},
+		{name: "group", kind: intHole},
+		{name: "skip", kind: textHole},
+		{name: "length", kind: textHole},
+		{name: "file", kind: pathHole, operand: true},
+		{name: "output", kind: pathHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-p"},
+		{text: "-ps"},
+		{text: "-plain"},
+		{text: "-postscript"},
+		{text: "-r", hole: 1},
+		{text: "-revert", hole: 1},
+		{text: "-i", hole: 2},
+		{text: "-include", hole: 2},
+		{text: "-b", hole: 3},
+		{text: "-bits", hole: 3},
+		{text: "-u", hole: 4},
+		{text: "-c", hole: 5, takes: requiredValue},
+		{text: "-cols", hole: 5, takes: requiredValue},
+		{text: "-g", hole: 6, takes: requiredValue},
+		{text: "-groupsize", hole: 6, takes: requiredValue},
+		{text: "-s", hole: 7, takes: requiredValue},
+		{text: "-seek", hole: 7, takes: requiredValue},
+		{text: "-l", hole: 8, takes: requiredValue},
+		{text: "-len", hole: 8, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "xxd-output",
+			Source: Place{"dump.rules", 43, 47},
+			Match:  []string{"xxd -r a.hex a.bin"},
+			Skip:   []string{"xxd a.bin"},
+			when:   &guard{op: opGiven, index: 10},
+			exact:  &exactForm{message: "an output file is not supported; redirect the output"},
+		},
+		{
+			Name:     "xxd-reverse",
+			Source:   Place{"dump.rules", 49, 53},
+			Match:    []string{"xxd -r -p", "xxd -r a.hex"},
+			excluded: []int{2, 3, 4, 6, 7, 8},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}}},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Undumped "},
+				{kind: namedPiece, text: "-File", index: 9},
+				{kind: namedPiece, text: "-Plain"},
+				{kind: namedPiece, text: "-Columns", index: 5},
+			}},
+		},
+		{
+			Name:     "xxd-include",
+			Source:   Place{"dump.rules", 55, 59},
+			Match:    []string{"xxd -i a.bin"},
+			excluded: []int{0, 1, 3, 4, 6, 7, 8},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 2}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, {op: opGreater, index: 5, value: "0"}}}}},
+			exact: &exactForm{template: []piece{
+				{text: "Write-CArray "},
+				{kind: namedPiece, text: "-File", index: 9},
+				{kind: namedPiece, text: "-Columns", index: 5},
+			}},
+		},
+		{
+			Name:   "xxd",
+			Source: Place{"dump.rules", 61, 65},
+			Match:  []string{"xxd a.bin", "xxd -p -c 32", "xxd -s 4 -l 16 -g1 a.bin"},
+			Skip:   []string{"xxd -r"},
+			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}}},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 6},
+			}},
+		},
+		{
+			Name:     "xxd-file",
+			Source:   Place{"dump.rules", 67, 73},
+			Match:    []string{"xxd a.bin"},
+			Skip:     []string{"xxd -p a.bin"},
+			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 9}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Format-Hex "},
+					{kind: holePiece, index: 9, style: pathStyle},
+				}},
+			},
+			caveats: []remark{
+				{text: "shows the bytes in PowerShell's own layout"},
+			},
+		},
+	},
+}
+
+var commandHexdump = Command{
+	Names:   []string{"hexdump"},
+	Summary: "hexdump shows bytes by formats. Each of its letters stands for some.",
+	Source:  Place{"dump.rules", 76, 88},
+	usage:   1,
+	holes: []hole{
+		{name: "formats", kind: textHole, list: true},
+		{name: "skip", kind: textHole},
+		{name: "length", kind: textHole},
+		{name: "verbose"},
+		{name: "files", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-e", takes: requiredValue},
+		{text: "--format", takes: requiredValue},
+		{text: "-C", stores: "\"%08.8_Ax\\n\"\n\"%08.8_ax  \" 8/1 \"%02x \" \"  \" 8/1 \"%02x \"\n\"  |\" 16/1 \"%_p\" \"|\\n\""},
+		{text: "-b", stores: "\"%07.7_Ax\\n\"\n\"%07.7_ax \" 16/1 \"%03o \" \"\\n\""},
+		{text: "-c", stores: "\"%07.7_Ax\\n\"\n\"%07.7_ax \" 16/1 \"%3_c \" \"\\n\""},
+		{text: "-d", stores: "\"%07.7_Ax\\n\"\n\"%07.7_ax \" 8/2 \"  %05u \" \"\\n\""},
+		{text: "-o", stores: "\"%07.7_Ax\\n\"\n\"%07.7_ax \" 8/2 \" %06o \" \"\\n\""},
+		{text: "-x", stores: "\"%07.7_Ax\\n\"\n\"%07.7_ax \" 8/2 \"   %04x \" \"\\n\""},
+		{text: "-s", hole: 1, takes: requiredValue},
+		{text: "--skip", hole: 1, takes: requiredValue},
+		{text: "-n", hole: 2, takes: requiredValue},
+		{text: "--length", hole: 2, takes: requiredValue},
+		{text: "-v", hole: 3},
+		{text: "--no-squeezing", hole: 3},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "hexdump",
+			Source: Place{"dump.rules", 90, 93},
+			Match:  []string{"hexdump -C a.bin", "hexdump -v -n 4 -e '/1 \"%02x\"'"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 7},
+			}},
+		},
+		{
+			Name:     "hexdump-file",
+			Source:   Place{"dump.rules", 95, 102},
+			Match:    []string{"hexdump -C a.bin"},
+			Skip:     []string{"hexdump -n 4 a.bin"},
+			excluded: []int{1, 2},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opMany, index: 4}}}}},
+			idioms: []idiomForm{
+				{template: []piece{
+					{text: "Format-Hex "},
+					{kind: holePiece, index: 4, style: pathStyle},
+				}},
+			},
+			caveats: []remark{
+				{text: "shows hexadecimal bytes in PowerShell's own layout"},
+			},
 		},
 	},
 }
@@ -452,7 +763,7 @@ var commandRm = Command{
 				{text: "Remove-Files "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 1},
+				{kind: callPiece, index: 8},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive", index: 1},
 				{kind: namedPiece, text: "-Folders", index: 2},
@@ -466,8 +777,8 @@ var commandRm = Command{
 			excluded: []int{2, 3},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opEqual, value: "force"}}},
 			idioms: []idiomForm{
-				{status: ps.Sure, when: &guard{op: opCall, index: 2}, template: []piece{
-					{kind: callPiece, index: 3},
+				{status: ps.Sure, when: &guard{op: opCall, index: 9}, template: []piece{
+					{kind: callPiece, index: 10},
 					{text: " -ErrorAction Ignore | Remove-Item"},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 						{text: " -Recurse"},
@@ -494,8 +805,8 @@ var commandRm = Command{
 			excluded: []int{0, 2, 3},
 			when:     &guard{op: opGiven, index: 4},
 			idioms: []idiomForm{
-				{when: &guard{op: opCall, index: 4}, template: []piece{
-					{kind: callPiece, index: 5},
+				{when: &guard{op: opCall, index: 11}, template: []piece{
+					{kind: callPiece, index: 12},
 					{text: " | Remove-Item"},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 						{text: " -Recurse"},
@@ -631,7 +942,7 @@ var commandMkdir = Command{
 				{kind: namedPiece, text: "-Verbose", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 					{text: " -Mode "},
-					{kind: callPiece, index: 6},
+					{kind: callPiece, index: 13},
 				}},
 			}},
 		},
@@ -652,7 +963,7 @@ var commandMkdir = Command{
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opCall, index: 7}}}, text: "also makes missing parents"},
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opCall, index: 14}}}, text: "also makes missing parents"},
 			},
 		},
 	},
@@ -739,7 +1050,7 @@ var commandCp = Command{
 				{text: "Copy-Files "},
 				{kind: holePiece, index: 17},
 				{text: " "},
-				{kind: callPiece, index: 8},
+				{kind: callPiece, index: 15},
 				{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, body: []piece{
 					{text: " -Recursive"},
 				}},
@@ -754,7 +1065,7 @@ var commandCp = Command{
 				{kind: namedPiece, text: "-Parents", index: 15},
 				{kind: namedPiece, text: "-Verbose", index: 16},
 				{text: " "},
-				{kind: callPiece, index: 9},
+				{kind: callPiece, index: 16},
 			}},
 		},
 		{
@@ -764,7 +1075,7 @@ var commandCp = Command{
 			excluded: []int{2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 10},
+					{kind: callPiece, index: 17},
 					{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, body: []piece{
 						{text: " -Recurse -Force"},
 					}},
@@ -834,7 +1145,7 @@ var commandMv = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 5},
 				{kind: namedPiece, text: "-Verbose", index: 6},
 				{text: " "},
-				{kind: callPiece, index: 11},
+				{kind: callPiece, index: 18},
 			}},
 		},
 		{
@@ -845,7 +1156,7 @@ var commandMv = Command{
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opEqual, value: "force"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 12},
+					{kind: callPiece, index: 19},
 					{text: " -Force"},
 				}},
 			},
@@ -925,7 +1236,7 @@ var commandLn = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 8},
 				{kind: namedPiece, text: "-Verbose", index: 9},
 				{text: " "},
-				{kind: callPiece, index: 13},
+				{kind: callPiece, index: 20},
 			}},
 		},
 		{
@@ -936,7 +1247,7 @@ var commandLn = Command{
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opEqual, index: 2, value: "force"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 14},
+					{kind: callPiece, index: 21},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 2}, body: []piece{
 						{text: " -Force"},
 					}},
@@ -999,7 +1310,7 @@ var commandTouch = Command{
 				{kind: namedPiece, text: "-Reference", index: 5},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 4}, body: []piece{
 					{text: " -Date "},
-					{kind: callPiece, index: 15},
+					{kind: callPiece, index: 22},
 				}},
 			}},
 		},
@@ -1011,7 +1322,7 @@ var commandTouch = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "foreach ($file in "},
-					{kind: callPiece, index: 16},
+					{kind: callPiece, index: 23},
 					{text: ") { if (Test-Path -LiteralPath $file) { (Get-Item -LiteralPath $file -Force).LastWriteTime = Get-Date } else { New-Item $file | Out-Null } }"},
 				}},
 			},
@@ -1058,7 +1369,7 @@ var commandTruncate = Command{
 				{kind: namedPiece, text: "-Existing", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
 					{text: " "},
-					{kind: callPiece, index: 17},
+					{kind: callPiece, index: 24},
 				}},
 			}},
 		},
@@ -1141,7 +1452,7 @@ var commandChmod = Command{
 				{text: ") + "},
 				{kind: holePiece, index: 6},
 				{text: ") "},
-				{kind: callPiece, index: 18},
+				{kind: callPiece, index: 25},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -1163,7 +1474,7 @@ var commandChmod = Command{
 				{text: "Set-FileModes "},
 				{kind: holePiece, index: 6},
 				{text: " "},
-				{kind: callPiece, index: 19},
+				{kind: callPiece, index: 26},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -1401,9 +1712,9 @@ var commandLs = Command{
 				{text: "Write-Listing "},
 				{kind: holePiece, index: 27},
 				{text: " "},
-				{kind: callPiece, index: 20},
+				{kind: callPiece, index: 27},
 				{text: " "},
-				{kind: callPiece, index: 21},
+				{kind: callPiece, index: 28},
 				{text: " "},
 				{kind: namedPiece, text: "-Self", index: 16},
 				{kind: namedPiece, text: "-Recursive", index: 17},
@@ -1427,7 +1738,7 @@ var commandLs = Command{
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opEqual, index: 10, value: "human-readable"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 22},
+					{kind: callPiece, index: 29},
 				}},
 			},
 		},
@@ -1474,7 +1785,7 @@ var commandStat = Command{
 				{text: "Write-Statuses "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 23},
+				{kind: callPiece, index: 30},
 				{text: " "},
 				{kind: namedPiece, text: "-Follow", index: 3},
 			}},
@@ -1589,7 +1900,7 @@ var commandDu = Command{
 				{text: "Write-Usage "},
 				{kind: holePiece, index: 15},
 				{text: " "},
-				{kind: callPiece, index: 24},
+				{kind: callPiece, index: 31},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}}, body: []piece{
 					{text: " -Unit 1"},
 				}},
@@ -1609,11 +1920,11 @@ var commandDu = Command{
 				{kind: namedPiece, text: "-Zero", index: 14},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
 					{text: " -Exclude "},
-					{kind: callPiece, index: 25},
+					{kind: callPiece, index: 32},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 12}, body: []piece{
 					{text: " -Threshold "},
-					{kind: callPiece, index: 26},
+					{kind: callPiece, index: 33},
 				}},
 			}},
 		},
@@ -1690,9 +2001,9 @@ var commandDf = Command{
 				{text: "Write-FreeSpace "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 27},
+				{kind: callPiece, index: 34},
 				{text: " "},
-				{kind: callPiece, index: 28},
+				{kind: callPiece, index: 35},
 				{text: " "},
 				{kind: namedPiece, text: "-Types", index: 5},
 				{kind: namedPiece, text: "-Others", index: 6},
@@ -1804,11 +2115,11 @@ var commandTree = Command{
 				{kind: namedPiece, text: "-Silent", index: 16},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 6}, body: []piece{
 					{text: " -Only "},
-					{kind: callPiece, index: 29},
+					{kind: callPiece, index: 36},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 7}, body: []piece{
 					{text: " -Ignore "},
-					{kind: callPiece, index: 30},
+					{kind: callPiece, index: 37},
 				}},
 			}},
 		},
@@ -1940,7 +2251,7 @@ var commandBasename = Command{
 					{text: "(Split-Path "},
 					{kind: holePiece, index: 3},
 					{text: " -Leaf) -creplace ('(?<=.)' + [regex]::Escape("},
-					{kind: callPiece, index: 31},
+					{kind: callPiece, index: 38},
 					{text: ") + '$')"},
 				}},
 			},
@@ -2157,7 +2468,7 @@ var commandMktemp = Command{
 			Match:  []string{"mktemp", "mktemp -d", "mktemp -t build.XXXXXX"},
 			exact: &exactForm{template: []piece{
 				{text: "New-TemporaryName "},
-				{kind: callPiece, index: 32},
+				{kind: callPiece, index: 39},
 				{text: " "},
 				{kind: namedPiece, text: "-Folder", index: 3},
 				{kind: namedPiece, text: "-Directory"},
@@ -2199,11 +2510,11 @@ var commandFind = Command{
 			Source: Place{"find.rules", 8, 12},
 			Match:  []string{"find . -name '*.ts'", "find src -type f -exec wc -l {} +"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 33},
+				{kind: callPiece, index: 40},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 34},
+					{kind: callPiece, index: 41},
 				}},
 			},
 		},
@@ -2265,7 +2576,7 @@ var commandXargs = Command{
 				{text: "Invoke-Batches "},
 				{kind: holePiece, index: 8},
 				{text: " "},
-				{kind: callPiece, index: 35},
+				{kind: callPiece, index: 42},
 				{text: " "},
 				{kind: namedPiece, text: "-Stop", index: 2},
 				{kind: namedPiece, text: "-Bytes", index: 3},
@@ -2282,7 +2593,7 @@ var commandXargs = Command{
 			excluded: []int{2, 3, 4, 6, 7},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 36},
+					{kind: callPiece, index: 43},
 				}},
 			},
 		},
@@ -2310,7 +2621,7 @@ var commandPrintf = Command{
 			Source: Place{"printf.rules", 13, 16},
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 43},
+				{kind: callPiece, index: 50},
 			}},
 		},
 		{
@@ -2321,7 +2632,7 @@ var commandPrintf = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 39},
+					{kind: callPiece, index: 46},
 				}},
 			},
 		},
@@ -2460,14 +2771,14 @@ var commandGrep = Command{
 			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Search-Files "},
-				{kind: callPiece, index: 44},
+				{kind: callPiece, index: 51},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 45},
+					{kind: callPiece, index: 52},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 46},
+					{kind: callPiece, index: 53},
 				}},
 			},
 		},
@@ -2527,14 +2838,14 @@ var commandSed = Command{
 			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Stream "},
-				{kind: callPiece, index: 47},
+				{kind: callPiece, index: 54},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 48},
+					{kind: callPiece, index: 55},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 49},
+					{kind: callPiece, index: 56},
 				}},
 			},
 		},
@@ -2563,6 +2874,51 @@ var commandExpr = Command{
 	},
 }
 
+var commandSeq = Command{
+	Names:   []string{"seq"},
+	Summary: "seq prints a run of numbers.",
+	Source:  Place{"seq.rules", 2, 9},
+	ordered: true,
+	signed:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "separator", kind: textHole},
+		{name: "format", kind: textHole},
+		{name: "padded"},
+		{name: "numbers", kind: textHole, operand: true, required: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-s", takes: requiredValue},
+		{text: "--separator", takes: requiredValue},
+		{text: "-f", hole: 1, takes: requiredValue},
+		{text: "--format", hole: 1, takes: requiredValue},
+		{text: "-w", hole: 2},
+		{text: "--equal-width", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "seq",
+			Source: Place{"seq.rules", 11, 14},
+			Match:  []string{"seq 5", "seq -w 8 10", "seq -s, 5 -2 -1", "seq -f %.2f 0 0.5 2"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 57},
+			}},
+		},
+		{
+			Name:     "seq-integers",
+			Source:   Place{"seq.rules", 16, 21},
+			Match:    []string{"seq 1 10", "seq -w 8 10"},
+			Skip:     []string{"seq -f %g 3"},
+			excluded: []int{1},
+			idioms: []idiomForm{
+				{status: ps.Sure, template: []piece{
+					{kind: callPiece, index: 58},
+				}},
+			},
+		},
+	},
+}
+
 var commandEval = Command{
 	Names:   []string{"eval"},
 	Summary: "eval runs its arguments as bash.",
@@ -2579,7 +2935,7 @@ var commandEval = Command{
 			Source: Place{"shell-commands.rules", 8, 11},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 50},
+				{kind: callPiece, index: 59},
 			}},
 		},
 	},
@@ -2617,7 +2973,7 @@ var commandSource = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: ". "},
-					{kind: callPiece, index: 42},
+					{kind: callPiece, index: 49},
 				}},
 			},
 		},
@@ -2639,7 +2995,7 @@ var commandBash = Command{
 			Source: Place{"shell-commands.rules", 33, 36},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 51},
+				{kind: callPiece, index: 60},
 			}},
 		},
 	},
@@ -2738,7 +3094,7 @@ var commandCommand = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, template: []piece{
 					{text: "Get-Command "},
-					{kind: callPiece, index: 41},
+					{kind: callPiece, index: 48},
 					{text: " -ErrorAction Ignore | ForEach-Object Source"},
 				}},
 			},
@@ -3001,7 +3357,7 @@ var commandTest = Command{
 			Source: Place{"shell-control.rules", 37, 40},
 			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 52},
+				{kind: callPiece, index: 61},
 			}},
 		},
 		{
@@ -3010,7 +3366,7 @@ var commandTest = Command{
 			Match:  []string{"test -f a.txt", "[ a = b ]"},
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
-					{kind: callPiece, index: 37},
+					{kind: callPiece, index: 44},
 				}},
 			},
 		},
@@ -3034,7 +3390,7 @@ var commandExit = Command{
 			Match:  []string{"exit", "exit 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Shell "},
-				{kind: callPiece, index: 53},
+				{kind: callPiece, index: 62},
 			}},
 		},
 	},
@@ -3057,7 +3413,7 @@ var commandReturn = Command{
 			Match:  []string{"return", "return 1"},
 			exact: &exactForm{template: []piece{
 				{text: "if ($sh.Call) { $sh.Status = "},
-				{kind: callPiece, index: 54},
+				{kind: callPiece, index: 63},
 				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
 			}},
 		},
@@ -3080,7 +3436,7 @@ var commandBreak = Command{
 			Source: Place{"shell-control.rules", 73, 76},
 			Match:  []string{"break", "continue 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 55},
+				{kind: callPiece, index: 64},
 			}},
 		},
 	},
@@ -3106,7 +3462,7 @@ var commandTrap = Command{
 			Source: Place{"shell-control.rules", 87, 90},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 56},
+				{kind: callPiece, index: 65},
 			}},
 		},
 	},
@@ -3262,7 +3618,7 @@ var commandCd = Command{
 				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Set-Location $HOME"},
 				}},
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 40}}}, template: []piece{
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 47}}}, template: []piece{
 					{text: "Set-Location "},
 					{kind: holePiece, index: 1, style: pathStyle},
 				}},
@@ -3482,7 +3838,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 57},
+				{kind: callPiece, index: 66},
 			}},
 		},
 	},
@@ -3539,7 +3895,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 35, 38},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 58},
+				{kind: callPiece, index: 67},
 			}},
 		},
 	},
@@ -3573,7 +3929,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 52, 55},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 59},
+				{kind: callPiece, index: 68},
 			}},
 		},
 	},
@@ -3642,7 +3998,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 89, 92},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 60},
+				{kind: callPiece, index: 69},
 			}},
 		},
 		{
@@ -3651,7 +4007,7 @@ var commandEcho = Command{
 			Match:  []string{"echo hello", "echo -n hello"},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 38},
+					{kind: callPiece, index: 45},
 				}},
 			},
 		},
@@ -3697,7 +4053,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 61},
+				{kind: callPiece, index: 70},
 			}},
 		},
 		{
@@ -3841,7 +4197,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 62}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 71}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -3890,7 +4246,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 63},
+					{kind: callPiece, index: 72},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -3923,7 +4279,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 64},
+					{kind: callPiece, index: 73},
 				}},
 			},
 		},
@@ -4278,7 +4634,7 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 65},
+					{kind: callPiece, index: 74},
 				}},
 			},
 		},
@@ -4401,7 +4757,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 66},
+				{kind: callPiece, index: 75},
 			}},
 		},
 		{
@@ -4409,7 +4765,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 67},
+			when:   &guard{op: opCall, index: 76},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -4447,11 +4803,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 68},
+					{kind: callPiece, index: 77},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 69}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 78}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -4524,7 +4880,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 70},
+				{kind: callPiece, index: 79},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -4545,12 +4901,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 71},
+					{kind: callPiece, index: 80},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 72},
+					{kind: callPiece, index: 81},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -4646,7 +5002,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 73},
+				{kind: callPiece, index: 82},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -4668,12 +5024,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 74},
+					{kind: callPiece, index: 83},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 75},
+					{kind: callPiece, index: 84},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -4876,7 +5232,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 76},
+				{kind: callPiece, index: 85},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -4895,7 +5251,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 77},
+					{kind: callPiece, index: 86},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -4919,7 +5275,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 78},
+				{kind: callPiece, index: 87},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -5039,7 +5395,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 79},
+				{kind: callPiece, index: 88},
 			}},
 		},
 		{
@@ -5103,7 +5459,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 80},
+				{kind: callPiece, index: 89},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -5119,7 +5475,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 81, style: pathStyle},
+					{kind: callPiece, index: 90, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -5219,7 +5575,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 91},
 			}},
 		},
 		{
@@ -5229,7 +5585,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 83},
+					{kind: callPiece, index: 92},
 				}},
 			},
 			caveats: []remark{
@@ -5270,11 +5626,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 84},
+				{kind: callPiece, index: 93},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 85},
+					{kind: callPiece, index: 94},
 				}},
 			},
 		},
@@ -5316,7 +5672,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 86},
+				{kind: callPiece, index: 95},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -5330,7 +5686,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { $input -join "},
-					{kind: callPiece, index: 87},
+					{kind: callPiece, index: 96},
 					{text: " }"},
 				}},
 			},
@@ -5387,7 +5743,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 88},
+				{kind: callPiece, index: 97},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -5534,7 +5890,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 89},
+				{kind: callPiece, index: 98},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -5549,15 +5905,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 90},
+					{kind: callPiece, index: 99},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 91},
+					{kind: callPiece, index: 100},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 92},
+					{kind: callPiece, index: 101},
 				}},
 			},
 			caveats: []remark{
@@ -5573,7 +5929,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join ($input -join \"`n\")[0.."},
-					{kind: callPiece, index: 93},
+					{kind: callPiece, index: 102},
 					{text: "] }"},
 				}},
 			},
@@ -5633,7 +5989,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 94},
+				{kind: callPiece, index: 103},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -5645,9 +6001,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 95},
+				{kind: callPiece, index: 104},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 96},
+				{kind: callPiece, index: 105},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -5664,7 +6020,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 97},
+					{kind: callPiece, index: 106},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -5672,7 +6028,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 98},
+					{kind: callPiece, index: 107},
 				}},
 			},
 			caveats: []remark{
@@ -5689,7 +6045,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 99},
+					{kind: callPiece, index: 108},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -5697,11 +6053,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 100},
+					{kind: callPiece, index: 109},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 101},
+					{kind: callPiece, index: 110},
 				}},
 			},
 			caveats: []remark{
@@ -5717,7 +6073,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 102},
+					{kind: callPiece, index: 111},
 					{text: "..-1] }"},
 				}},
 			},
@@ -5763,7 +6119,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 103},
+				{kind: callPiece, index: 112},
 			}},
 		},
 		{
@@ -5957,7 +6313,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 104},
+				{kind: callPiece, index: 113},
 			}},
 		},
 	},
@@ -6055,7 +6411,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 105},
+				{kind: callPiece, index: 114},
 			}},
 		},
 		{
@@ -6141,7 +6497,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 106},
+				{kind: callPiece, index: 115},
 			}},
 		},
 		{
@@ -6153,7 +6509,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 107},
+					{kind: callPiece, index: 116},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -6190,7 +6546,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 108},
+				{kind: callPiece, index: 117},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -6225,7 +6581,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 109},
+				{kind: callPiece, index: 118},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -6381,7 +6737,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 110},
+				{kind: callPiece, index: 119},
 			}},
 		},
 		{
@@ -6411,7 +6767,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 111},
+					{kind: callPiece, index: 120},
 				}},
 			},
 			caveats: []remark{
@@ -6469,7 +6825,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 112},
+				{kind: callPiece, index: 121},
 			}},
 		},
 		{
@@ -6595,7 +6951,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 113},
+				{kind: callPiece, index: 122},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -210,8 +210,12 @@ func (c *compiler) knownNumber(v value) string {
 	return c.asNumber(v).code
 }
 
+func comparison(operator string) string {
+	return map[string]string{"<": "lt", "<=": "le", "==": "eq", "!=": "ne", ">=": "ge", ">": "gt"}[operator]
+}
+
 func (c *compiler) compare(operator string, a, b value) string {
-	op := map[string]string{"<": "-lt", "<=": "-le", "==": "-eq", "!=": "-ne", ">=": "-ge", ">": "-gt"}[operator]
+	op := "-" + comparison(operator)
 	asNumbers := func() string { return fmt.Sprintf("(%s %s %s)", c.knownNumber(a), op, c.knownNumber(b)) }
 	asTexts := func() string {
 		return fmt.Sprintf("([string]::CompareOrdinal(%s, %s) %s 0)", c.folded(c.asText(a)), c.folded(c.asText(b)), op)

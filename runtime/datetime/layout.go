@@ -7,6 +7,8 @@ import (
 	"pips/rules/ps"
 )
 
+const defaultLayout = "%a %b %e %H:%M:%S %Z %Y"
+
 // Layout returns the strftime format that date's arguments ask for.
 func Layout(format, iso, rfc3339 *string, email bool) (string, error) {
 	var layouts []string
@@ -41,7 +43,7 @@ func Layout(format, iso, rfc3339 *string, email bool) (string, error) {
 	}
 	switch len(layouts) {
 	case 0:
-		return "%a %b %e %H:%M:%S %Z %Y", nil
+		return defaultLayout, nil
 	case 1:
 		return layouts[0], nil
 	}

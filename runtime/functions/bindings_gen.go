@@ -4,9 +4,11 @@ package functions
 
 import (
 	rules "pips/rules"
+	awk "pips/runtime/awk"
 	builtin "pips/runtime/builtin"
 	datetime "pips/runtime/datetime"
 	disk "pips/runtime/disk"
+	dump "pips/runtime/dump"
 	escape "pips/runtime/escape"
 	files "pips/runtime/files"
 	filters "pips/runtime/filters"
@@ -17,12 +19,27 @@ import (
 	printf "pips/runtime/printf"
 	regex "pips/runtime/regex"
 	sed "pips/runtime/sed"
+	seq "pips/runtime/seq"
 	system "pips/runtime/system"
 )
 
 // Service returns the function that helpers call by that name, or nil.
 func Service(name string) func([]string) ([]string, error) {
 	switch name {
+	case "awk.CompileLate":
+		return awk.CompileLate
+	case "awk.FormatNumber":
+		return awk.FormatNumber
+	case "awk.Formatter":
+		return awk.Formatter
+	case "awk.MakeTime":
+		return awk.MakeTime
+	case "awk.Pattern":
+		return awk.Pattern
+	case "awk.Replacement":
+		return awk.Replacement
+	case "awk.Unescape":
+		return awk.Unescape
 	case "builtin.EnterFolder":
 		return builtin.EnterFolder
 	case "builtin.FindOnPath":
@@ -131,7 +148,40 @@ func Service(name string) func([]string) ([]string, error) {
 
 // Table makes the Go calls in the rules.
 var Table = rules.Functions{
-	// 0: date, date.rules:23
+	// 0: awk-parts, awk.rules:22
+	func(c *rules.Call) (any, error) {
+		if !c.Known(3, 4, 0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := awk.CompileParts(c.Texts(3), c.Words(2), c.OptionalText(4), c.OptionalText(0), c.Words(1), c.Words(5))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 1: awk, awk.rules:28
+	func(c *rules.Call) (any, error) {
+		if !c.Known(4, 0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := awk.Compile(c.OptionalText(4), c.OptionalText(0), c.Words(1), c.Words(5))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 2: awk, awk.rules:29
+	func(c *rules.Call) (any, error) {
+		if !c.Known(4, 0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := awk.Idiom(c.Text(4), c.OptionalText(0), c.Words(1), c.Words(5))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 3: date, date.rules:23
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7, 4, 5) {
 			return nil, rules.ErrLate
@@ -142,7 +192,73 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 1: rm, files-change.rules:19
+	// 4: date-plain, date.rules:28
+	func(c *rules.Call) (any, error) {
+		if !c.Known(7, 4, 5, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := datetime.Layout(c.OptionalText(7), c.OptionalText(4), c.OptionalText(5), c.Flag(6))
+		if err != nil {
+			return nil, err
+		}
+		value2, err := datetime.Idiom(value1, c.Flag(0), c.OptionalText(1))
+		if err != nil {
+			return nil, err
+		}
+		return value2, nil
+	},
+	// 5: od, dump.rules:14
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2, 3, 4, 5) {
+			return nil, rules.ErrLate
+		}
+		value1, err := dump.Od(dump.OdOptions{
+			Types:   c.Texts(0),
+			Radix:   c.Text(1),
+			Endian:  c.Text(2),
+			Skip:    c.OptionalText(3),
+			Length:  c.OptionalText(4),
+			Width:   c.OptionalText(5),
+			Verbose: c.Flag(6),
+			Files:   c.Words(7),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 6: xxd, dump.rules:62
+	func(c *rules.Call) (any, error) {
+		if !c.Known(5, 6, 7, 8) {
+			return nil, rules.ErrLate
+		}
+		value1, err := dump.Xxd(dump.XxdOptions{
+			Plain:   c.Flag(0),
+			Bits:    c.Flag(3),
+			Upper:   c.Flag(4),
+			Columns: c.OptionalInt(5),
+			Group:   c.OptionalInt(6),
+			Skip:    c.OptionalText(7),
+			Length:  c.OptionalText(8),
+			File:    c.Words(9),
+		})
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 7: hexdump, dump.rules:91
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0, 1, 2) {
+			return nil, rules.ErrLate
+		}
+		value1, err := dump.Hexdump(c.Texts(0), c.OptionalText(1), c.OptionalText(2), c.Flag(3), c.Words(4))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 8: rm, files-change.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -153,23 +269,23 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 2: rm-force, files-change.rules:25
+	// 9: rm-force, files-change.rules:25
 	func(c *rules.Call) (any, error) {
 		return files.DotsAtRisk(c.Words(4)), nil
 	},
-	// 3: rm-force, files-change.rules:25
+	// 10: rm-force, files-change.rules:25
 	func(c *rules.Call) (any, error) {
 		return files.Items(c.Words(4)), nil
 	},
-	// 4: rm-plain, files-change.rules:33
+	// 11: rm-plain, files-change.rules:33
 	func(c *rules.Call) (any, error) {
 		return files.DotsAtRisk(c.Words(4)), nil
 	},
-	// 5: rm-plain, files-change.rules:33
+	// 12: rm-plain, files-change.rules:33
 	func(c *rules.Call) (any, error) {
 		return files.Items(c.Words(4)), nil
 	},
-	// 6: mkdir, files-change.rules:79
+	// 13: mkdir, files-change.rules:79
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -180,11 +296,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 7: mkdir-plain, files-change.rules:86
+	// 14: mkdir-plain, files-change.rules:86
 	func(c *rules.Call) (any, error) {
 		return files.Nested(c.Words(3)), nil
 	},
-	// 8: cp, files-change.rules:118
+	// 15: cp, files-change.rules:118
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 6, 4, 5) {
 			return nil, rules.ErrLate
@@ -195,7 +311,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 9: cp, files-change.rules:118
+	// 16: cp, files-change.rules:118
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11, 12) {
 			return nil, rules.ErrLate
@@ -206,7 +322,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 10: cp-plain, files-change.rules:125
+	// 17: cp-plain, files-change.rules:125
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Copy-Item", c.Words(17), c.OptionalWord(13))
 		if err != nil {
@@ -214,7 +330,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 11: mv, files-change.rules:148
+	// 18: mv, files-change.rules:148
 	func(c *rules.Call) (any, error) {
 		if !c.Known(2, 3) {
 			return nil, rules.ErrLate
@@ -225,7 +341,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 12: mv-plain, files-change.rules:154
+	// 19: mv-plain, files-change.rules:154
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Move-Item", c.Words(7), c.OptionalWord(4))
 		if err != nil {
@@ -233,7 +349,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 13: ln, files-change.rules:180
+	// 20: ln, files-change.rules:180
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6) {
 			return nil, rules.ErrLate
@@ -244,7 +360,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 14: ln-plain, files-change.rules:187
+	// 21: ln-plain, files-change.rules:187
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Link(c.Words(10), c.Flag(0))
 		if err != nil {
@@ -252,7 +368,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 15: touch, files-change.rules:209
+	// 22: touch, files-change.rules:209
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -263,11 +379,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 16: touch-now, files-change.rules:215
+	// 23: touch-now, files-change.rules:215
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(6)), nil
 	},
-	// 17: truncate, files-change.rules:233
+	// 24: truncate, files-change.rules:233
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -278,7 +394,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: chmod-minus, files-change.rules:261
+	// 25: chmod-minus, files-change.rules:261
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -289,7 +405,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: chmod, files-change.rules:271
+	// 26: chmod, files-change.rules:271
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -300,7 +416,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: ls, files-list.rules:39
+	// 27: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13) {
 			return nil, rules.ErrLate
@@ -332,7 +448,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 21: ls, files-list.rules:39
+	// 28: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
@@ -343,7 +459,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: ls-plain, files-list.rules:46
+	// 29: ls-plain, files-list.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3) {
 			return nil, rules.ErrLate
@@ -364,7 +480,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: stat, files-list.rules:66
+	// 30: stat, files-list.rules:66
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -375,7 +491,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: du, files-list.rules:109
+	// 31: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3) {
 			return nil, rules.ErrLate
@@ -386,14 +502,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: du, files-list.rules:109
+	// 32: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11) {
 			return nil, rules.ErrLate
 		}
 		return files.Excluded(c.Texts(11)), nil
 	},
-	// 26: du, files-list.rules:109
+	// 33: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(12) {
 			return nil, rules.ErrLate
@@ -404,7 +520,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: df, files-list.rules:136
+	// 34: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 4) {
 			return nil, rules.ErrLate
@@ -415,7 +531,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 28: df, files-list.rules:136
+	// 35: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -426,25 +542,25 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: tree, files-list.rules:178
+	// 36: tree, files-list.rules:178
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
 	},
-	// 30: tree, files-list.rules:178
+	// 37: tree, files-list.rules:178
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(7), c.Flag(8)), nil
 	},
-	// 31: basename-plain, files-names.rules:29
+	// 38: basename-plain, files-names.rules:29
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(4)), nil
 	},
-	// 32: mktemp, files-names.rules:107
+	// 39: mktemp, files-names.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6, 5) {
 			return nil, rules.ErrLate
@@ -455,7 +571,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: find, find.rules:9
+	// 40: find, find.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -466,7 +582,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: find, find.rules:10
+	// 41: find, find.rules:10
 	func(c *rules.Call) (any, error) {
 		value1, err := find.Idiom(c.Words(0), c.Flag(-5), c.Renderer())
 		if err != nil {
@@ -474,7 +590,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: xargs, find.rules:30
+	// 42: xargs, find.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -485,7 +601,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: xargs-plain, find.rules:37
+	// 43: xargs-plain, find.rules:37
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -496,7 +612,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: test-idiom, idioms-shell.rules:17
+	// 44: test-idiom, idioms-shell.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -507,7 +623,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 38: echo-idiom, idioms-shell.rules:22
+	// 45: echo-idiom, idioms-shell.rules:22
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Echo(c.Words(0))
 		if err != nil {
@@ -515,7 +631,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: printf-idiom, idioms-shell.rules:27
+	// 46: printf-idiom, idioms-shell.rules:27
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -526,15 +642,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: cd-idiom, idioms-shell.rules:35
+	// 47: cd-idiom, idioms-shell.rules:35
 	func(c *rules.Call) (any, error) {
 		return forms.IsDash(c.Words(1)), nil
 	},
-	// 41: command-describe-idiom, idioms-shell.rules:61
+	// 48: command-describe-idiom, idioms-shell.rules:61
 	func(c *rules.Call) (any, error) {
 		return forms.Names(c.Words(2)), nil
 	},
-	// 42: source-activate, idioms-shell.rules:80
+	// 49: source-activate, idioms-shell.rules:80
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Activation(c.Word(0))
 		if err != nil {
@@ -542,7 +658,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 43: printf, printf.rules:14
+	// 50: printf, printf.rules:14
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -553,7 +669,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 44: grep, search.rules:49
+	// 51: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -600,7 +716,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: grep, search.rules:50
+	// 52: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -647,7 +763,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 46: grep, search.rules:51
+	// 53: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -694,7 +810,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: sed, search.rules:73
+	// 54: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -718,7 +834,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 48: sed, search.rules:74
+	// 55: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -742,7 +858,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 49: sed, search.rules:75
+	// 56: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -766,7 +882,29 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 50: eval, shell-commands.rules:9
+	// 57: seq, seq.rules:12
+	func(c *rules.Call) (any, error) {
+		if !c.Known(3, 0, 1) {
+			return nil, rules.ErrLate
+		}
+		value1, err := seq.Compile(c.Texts(3), c.OptionalText(0), c.OptionalText(1), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 58: seq-integers, seq.rules:18
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := seq.Idiom(c.Words(3), c.OptionalText(0), c.Flag(2))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 59: eval, shell-commands.rules:9
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -774,7 +912,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: bash, shell-commands.rules:34
+	// 60: bash, shell-commands.rules:34
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -785,7 +923,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: test, shell-control.rules:38
+	// 61: test, shell-control.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -796,28 +934,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 53: exit, shell-control.rules:50
+	// 62: exit, shell-control.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 54: return, shell-control.rules:62
+	// 63: return, shell-control.rules:62
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 55: break, shell-control.rules:74
+	// 64: break, shell-control.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 56: trap, shell-control.rules:88
+	// 65: trap, shell-control.rules:88
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -825,7 +963,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 57: declare, shell-variables.rules:9
+	// 66: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -836,7 +974,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 58: set, shell-variables.rules:36
+	// 67: set, shell-variables.rules:36
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -844,7 +982,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 59: shopt, shell-variables.rules:53
+	// 68: shopt, shell-variables.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -862,19 +1000,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 60: echo, shell-variables.rules:90
+	// 69: echo, shell-variables.rules:90
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 61: read-line, shell-variables.rules:114
+	// 70: read-line, shell-variables.rules:114
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 62: env-plain, system-launch.rules:21
+	// 71: env-plain, system-launch.rules:21
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 63: printenv-plain, system-launch.rules:45
+	// 72: printenv-plain, system-launch.rules:45
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -885,7 +1023,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 64: sleep, system-launch.rules:58
+	// 73: sleep, system-launch.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -893,7 +1031,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 65: uname, system-machine.rules:80
+	// 74: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -904,7 +1042,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: ps, system-processes.rules:13
+	// 75: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -915,14 +1053,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: ps-all, system-processes.rules:17
+	// 76: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 68: kill, system-processes.rules:34
+	// 77: kill, system-processes.rules:34
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -930,11 +1068,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: kill, system-processes.rules:35
+	// 78: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 70: pgrep, system-processes.rules:63
+	// 79: pgrep, system-processes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -945,7 +1083,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 71: pgrep-named, system-processes.rules:69
+	// 80: pgrep-named, system-processes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -956,7 +1094,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: pgrep-named, system-processes.rules:70
+	// 81: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -967,7 +1105,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: pkill, system-processes.rules:101
+	// 82: pkill, system-processes.rules:101
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -978,7 +1116,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: pkill-named, system-processes.rules:107
+	// 83: pkill-named, system-processes.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -989,7 +1127,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: pkill-named, system-processes.rules:108
+	// 84: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1000,28 +1138,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 76: digest, text-codes.rules:56
+	// 85: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 77: digest-files, text-codes.rules:63
+	// 86: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 78: digest-check, text-codes.rules:69
+	// 87: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 79: diff, text-compare.rules:42
+	// 88: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1060,7 +1198,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: cmp, text-compare.rules:71
+	// 89: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1071,7 +1209,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: cmp-silent, text-compare.rules:77
+	// 90: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1079,7 +1217,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: cut, text-fields.rules:16
+	// 91: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1098,7 +1236,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 83: cut-lines, text-fields.rules:22
+	// 92: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1109,7 +1247,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 84: tr, text-fields.rules:38
+	// 93: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1126,7 +1264,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 85: tr, text-fields.rules:39
+	// 94: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1143,7 +1281,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 86: paste, text-fields.rules:53
+	// 95: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1154,7 +1292,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: paste-serial, text-fields.rules:59
+	// 96: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1165,7 +1303,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: join, text-fields.rules:82
+	// 97: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1184,7 +1322,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: head, text-files.rules:52
+	// 98: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1195,7 +1333,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: head-lines, text-files.rules:58
+	// 99: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1203,7 +1341,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 91: head-lines, text-files.rules:59
+	// 100: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1211,7 +1349,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 92: head-lines, text-files.rules:60
+	// 101: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1219,7 +1357,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: head-bytes, text-files.rules:67
+	// 102: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1227,7 +1365,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: tail, text-files.rules:90
+	// 103: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1238,7 +1376,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: tail-follow, text-files.rules:96
+	// 104: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1249,7 +1387,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: tail-follow, text-files.rules:96
+	// 105: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1260,7 +1398,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: tail-short, text-files.rules:102
+	// 106: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1268,7 +1406,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: tail-short, text-files.rules:103
+	// 107: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1276,7 +1414,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: tail-lines, text-files.rules:110
+	// 108: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1284,7 +1422,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 100: tail-lines, text-files.rules:111
+	// 109: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1292,7 +1430,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 101: tail-lines, text-files.rules:112
+	// 110: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1300,7 +1438,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 102: tail-bytes, text-files.rules:119
+	// 111: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1308,11 +1446,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 103: wc, text-files.rules:136
+	// 112: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 104: split, text-files.rules:212
+	// 113: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1336,7 +1474,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: nl, text-layout.rules:19
+	// 114: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1359,7 +1497,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: fold, text-layout.rules:57
+	// 115: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1370,7 +1508,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: fold-lines, text-layout.rules:63
+	// 116: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1378,7 +1516,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: expand, text-layout.rules:76
+	// 117: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1389,7 +1527,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: unexpand, text-layout.rules:89
+	// 118: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1400,7 +1538,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: sort, text-order.rules:30
+	// 119: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1433,7 +1571,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: sort-keys, text-order.rules:43
+	// 120: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1444,7 +1582,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: uniq, text-order.rules:64
+	// 121: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1465,7 +1603,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 113: shuf, text-order.rules:113
+	// 122: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -5159,7 +5159,7 @@ var commandBase64 = Command{
 			when:     &guard{op: opGiven},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{text: "& { [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String(-join $input)) -replace '\\n\\z' -split '\\n' }"},
+					{text: "& { [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String(-join @($input))) -replace '\\n\\z' -split '\\n' }"},
 				}},
 			},
 			caveats: []remark{
@@ -5685,7 +5685,7 @@ var commandPaste = Command{
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 3}}}}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{text: "& { $input -join "},
+					{text: "& { @($input) -join "},
 					{kind: callPiece, index: 96},
 					{text: " }"},
 				}},
@@ -5928,7 +5928,7 @@ var commandHead = Command{
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 4}}}}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{text: "& { -join ($input -join \"`n\")[0.."},
+					{text: "& { -join (@($input) -join \"`n\")[0.."},
 					{kind: callPiece, index: 102},
 					{text: "] }"},
 				}},
@@ -6072,7 +6072,7 @@ var commandTail = Command{
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 2}, {op: opNot, parts: []guard{{op: opMany, index: 10}}}}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{text: "& { -join (\"$($input -join \"`n\")`n\")[-"},
+					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
 					{kind: callPiece, index: 111},
 					{text: "..-1] }"},
 				}},

@@ -65,6 +65,26 @@ func Lookup(name string) *Command {
 		return &commandFind
 	case "xargs":
 		return &commandXargs
+	case "wget":
+		return &commandWget
+	case "sudo":
+		return &commandSudo
+	case "unzip":
+		return &commandUnzip
+	case "zip":
+		return &commandZip
+	case "gzip", "gunzip", "zcat":
+		return &commandGzip
+	case "less":
+		return &commandLess
+	case "lsof":
+		return &commandLsof
+	case "ifconfig":
+		return &commandIfconfig
+	case "open", "xdg-open":
+		return &commandOpen
+	case "apt", "apt-get", "dnf", "yum", "brew":
+		return &commandApt
 	case "printf":
 		return &commandPrintf
 	case "grep", "egrep", "fgrep":
@@ -275,6 +295,16 @@ func Commands() []*Command {
 		&commandMktemp,
 		&commandFind,
 		&commandXargs,
+		&commandWget,
+		&commandSudo,
+		&commandUnzip,
+		&commandZip,
+		&commandGzip,
+		&commandLess,
+		&commandLsof,
+		&commandIfconfig,
+		&commandOpen,
+		&commandApt,
 		&commandPrintf,
 		&commandGrep,
 		&commandSed,
@@ -2595,6 +2625,226 @@ var commandXargs = Command{
 				{piped: true, template: []piece{
 					{kind: callPiece, index: 43},
 				}},
+			},
+		},
+	},
+}
+
+var commandWget = Command{
+	Names:   []string{"wget"},
+	Summary: "wget downloads files. Windows lacks it.",
+	Source:  Place{"native.rules", 2, 6},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "wget",
+			Source: Place{"native.rules", 8, 12},
+			Match:  []string{"wget -q https://example.com/a.zip"},
+			lints: []remark{
+				{text: "use Invoke-WebRequest URL -OutFile FILE, or curl.exe"},
+			},
+		},
+	},
+}
+
+var commandSudo = Command{
+	Names:   []string{"sudo"},
+	Summary: "sudo runs a command as root. Windows lacks it.",
+	Source:  Place{"native.rules", 15, 19},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "sudo",
+			Source: Place{"native.rules", 21, 25},
+			Match:  []string{"sudo make install"},
+			lints: []remark{
+				{text: "run the script from an elevated PowerShell, or use Start-Process -Verb RunAs"},
+			},
+		},
+	},
+}
+
+var commandUnzip = Command{
+	Names:   []string{"unzip"},
+	Summary: "unzip unpacks an archive. Windows lacks it.",
+	Source:  Place{"native.rules", 28, 32},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "unzip",
+			Source: Place{"native.rules", 34, 38},
+			Match:  []string{"unzip a.zip"},
+			lints: []remark{
+				{text: "use Expand-Archive FILE -DestinationPath FOLDER"},
+			},
+		},
+	},
+}
+
+var commandZip = Command{
+	Names:   []string{"zip"},
+	Summary: "zip packs an archive. Windows lacks it.",
+	Source:  Place{"native.rules", 41, 45},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "zip",
+			Source: Place{"native.rules", 47, 51},
+			Match:  []string{"zip -r a.zip src"},
+			lints: []remark{
+				{text: "use Compress-Archive FILES -DestinationPath FILE"},
+			},
+		},
+	},
+}
+
+var commandGzip = Command{
+	Names:   []string{"gzip", "gunzip", "zcat"},
+	Summary: "gzip compresses a file. Windows lacks it.",
+	Source:  Place{"native.rules", 54, 58},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "gzip",
+			Source: Place{"native.rules", 60, 64},
+			Match:  []string{"gzip a.txt"},
+			lints: []remark{
+				{text: "use tar.exe for archives, or [IO.Compression.GZipStream]"},
+			},
+		},
+	},
+}
+
+var commandLess = Command{
+	Names:   []string{"less"},
+	Summary: "less pages text. Windows lacks it.",
+	Source:  Place{"native.rules", 67, 71},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "less",
+			Source: Place{"native.rules", 73, 77},
+			Match:  []string{"less a.txt"},
+			lints: []remark{
+				{text: "use Out-Host -Paging"},
+			},
+		},
+	},
+}
+
+var commandLsof = Command{
+	Names:   []string{"lsof"},
+	Summary: "lsof lists open files and ports. Windows lacks it.",
+	Source:  Place{"native.rules", 80, 84},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "lsof",
+			Source: Place{"native.rules", 86, 90},
+			Match:  []string{"lsof -i :80"},
+			lints: []remark{
+				{text: "use Get-NetTCPConnection for ports"},
+			},
+		},
+	},
+}
+
+var commandIfconfig = Command{
+	Names:   []string{"ifconfig"},
+	Summary: "ifconfig lists network addresses. Windows lacks it.",
+	Source:  Place{"native.rules", 93, 97},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "ifconfig",
+			Source: Place{"native.rules", 99, 103},
+			Match:  []string{"ifconfig -a"},
+			lints: []remark{
+				{text: "use Get-NetIPAddress"},
+			},
+		},
+	},
+}
+
+var commandOpen = Command{
+	Names:   []string{"open", "xdg-open"},
+	Summary: "open opens a file in its program. Windows lacks it.",
+	Source:  Place{"native.rules", 106, 110},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "open",
+			Source: Place{"native.rules", 112, 116},
+			Match:  []string{"xdg-open a.pdf"},
+			lints: []remark{
+				{text: "use Invoke-Item for a file, or Start-Process for an address"},
+			},
+		},
+	},
+}
+
+var commandApt = Command{
+	Names:   []string{"apt", "apt-get", "dnf", "yum", "brew"},
+	Summary: "apt installs packages. Windows lacks it.",
+	Source:  Place{"native.rules", 119, 123},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "apt",
+			Source: Place{"native.rules", 125, 129},
+			Match:  []string{"apt-get install jq"},
+			lints: []remark{
+				{text: "use winget, or run this under if ($IsLinux) or if ($IsMacOS)"},
 			},
 		},
 	},

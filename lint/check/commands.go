@@ -83,7 +83,8 @@ func (s *script) readSettings(words []powershell.Span, drive string) (set settin
 		}
 		parts := powershell.Parts(value)
 		if strings.HasSuffix(name, "PATH") && strings.Contains(strings.ReplaceAll(value, "env:", ""), ":") {
-			set.caveats = append(set.caveats, "Windows separates the folders of "+name+" with ; and not :")
+			parts = windowsList(parts)
+			set.caveats = append(set.caveats, "only Windows separates the folders of "+name+" with ;")
 		}
 		if strings.ContainsAny(value, "\\`(~") || strings.Contains(value, "$'") {
 			set.caveats = append(set.caveats, "the value is read by PowerShell's rules")
@@ -95,6 +96,23 @@ func (s *script) readSettings(words []powershell.Span, drive string) (set settin
 		set.statements = append(set.statements, "$"+drive+name+" = "+string(mixed.Expression(parts)))
 	}
 	return set
+}
+
+// windowsList puts semicolons in place of the colons in a list of folders.
+func windowsList(parts []powershell.Part) (list []powershell.Part) {
+	for _, part := range parts {
+		if name, rest, found := strings.Cut(part.Text, ":"); found && part.Code && isName(name[1:]) && name != "$env" {
+			if !powershell.IsAutomaticVariable(name[1:]) {
+				name = "$env:" + name[1:]
+			}
+			list, part = append(list, powershell.Part{Text: name, Code: true}), powershell.Part{Text: ":" + rest}
+		}
+		if !part.Code && !strings.Contains(part.Text, `:\`) {
+			part.Text = strings.ReplaceAll(part.Text, ":", ";")
+		}
+		list = append(list, part)
+	}
+	return list
 }
 
 // fix puts the statements in place of the command's first words, where an assignment can stand there.

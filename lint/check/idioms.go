@@ -172,6 +172,9 @@ func (s *survey) tool(name string, start, end int, args []*syntax.Word) {
 	if advice != "" {
 		f.Help = advice
 	}
+	if cmdlet != nil && cmdlet.DesktopOnly && powershell.IsShipped(name) {
+		f.suggest(name + ".exe")
+	}
 	if command != nil && !command.Native {
 		s.offer(f)
 	}

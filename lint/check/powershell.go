@@ -38,7 +38,7 @@ func inPowerShell(code *snippet.Snippet, target Target) []Finding {
 	s.tools()
 	s.variables()
 	s.uncheckedExit()
-	s.adviseBash()
+	s.weighStep()
 	return s.all
 }
 
@@ -103,11 +103,11 @@ func (s *script) tools() {
 			foreign = s.Text(tool.Foreign.Span)
 		}
 		f := s.addTool(tool.Name.Start, tool.End, tool.Name.Text, tool.LookAlike, foreign)
-		if step := s.snippet.Step; step != nil && !step.OnWindows {
-			f.Severity = Warning
-		}
 		if advice != "" {
 			f.Help = advice
+		}
+		if tool.LookAlike != nil && tool.LookAlike.DesktopOnly && powershell.IsShipped(tool.Name.Text) {
+			f.replace(tool.Name.Start, tool.Name.End, tool.Name.Text+".exe")
 		}
 		if r, err := tool.Idiom(s.legacy); err == nil && r.Code != "" {
 			f.replace(r.Start, r.End, string(r.Code), r.Caveats...)
@@ -115,13 +115,16 @@ func (s *script) tools() {
 	}
 }
 
-// adviseBash withdraws the fixes of a step that bash runs too, where they would break it.
-func (s *script) adviseBash() {
-	if step := s.snippet.Step; step == nil || !step.Shared {
-		return
-	}
-	for i := range s.all {
-		s.all[i].Edits, s.all[i].Caveat = nil, ""
-		s.all[i].Help = "set `shell: bash`, since on other runners bash runs this step"
+// weighStep adjusts the findings to a step's runners. What breaks only on Windows is a warning where none is Windows,
+// and where bash runs the step too, a fix would break it there.
+func (s *script) weighStep() {
+	for i := 0; s.snippet.Step != nil && i < len(s.all); i++ {
+		f := &s.all[i]
+		if !s.snippet.Step.OnWindows && (f.Rule == catalog.POSIXTool || f.Rule == catalog.GNUOption || f.Rule == catalog.DevNull) {
+			f.Severity = Warning
+		}
+		if s.snippet.Step.Shared {
+			f.Edits, f.Caveat, f.Help = nil, "", "set `shell: bash`, since on other runners bash runs this step"
+		}
 	}
 }

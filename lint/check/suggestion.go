@@ -56,11 +56,24 @@ func statementAt(text string, start int) (source *bash.Source, end int) {
 		if end < len(text) && text[end] != '\n' && text[end] != '\r' {
 			break
 		}
-		if source, err := bash.Parse(strings.ReplaceAll(text[start:end], "\r\n", "\n") + "\n"); err == nil && !strings.HasSuffix(text[:end], `\`) {
+		if source, err := bash.Parse(strings.ReplaceAll(text[start:end], "\r\n", "\n") + "\n"); err == nil && isComplete(source) {
 			return source, end
 		}
 	}
 	return nil, 0
+}
+
+// isComplete reports whether nothing runs on into the next line: the parser lets the text's end close a here-document.
+func isComplete(source *bash.Source) bool {
+	for node := range syntax.Preorder(source.File) {
+		if r, ok := node.(*syntax.Redirect); ok && (r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc) {
+			delimiter, _ := bash.Literal(r.Word)
+			if !strings.Contains(strings.ReplaceAll(source.Text[r.Pos().Offset():], "\t", ""), "\n"+delimiter+"\n") {
+				return false
+			}
+		}
+	}
+	return !strings.HasSuffix(source.Text, "\\\n")
 }
 
 // holdsPowerShell reports whether text that parses as bash has comments, which an idiom would drop, or PowerShell's own parts.

@@ -77,7 +77,7 @@ func (s *script) backticks() {
 func substitution(text string) string {
 	command, after, closed := strings.Cut(text, "`")
 	name, _, _ := strings.Cut(command, " ")
-	if !closed || name == "" || strings.HasSuffix(command, " ") || after != "" && strings.IndexByte(" \t\"');/.,-:", after[0]) < 0 {
+	if !closed || name == "" || name[0] < 'a' || strings.HasSuffix(command, " ") || after != "" && strings.IndexByte(" \t\"');/.,-:", after[0]) < 0 {
 		return ""
 	}
 	// "`true`"" is a tab and a word.

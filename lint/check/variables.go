@@ -65,7 +65,7 @@ func (s *script) isSuspect(v powershell.Variable) bool {
 // noteAssignments records every variable that the script may set. It returns those that it uses through env:,
 // and whether there can be no others, as in a step that reads no other script.
 func (s *script) noteAssignments() (inEnvironment map[string]bool, complete bool) {
-	inEnvironment, complete = map[string]bool{}, s.snippet.Step != nil
+	inEnvironment, complete = map[string]bool{}, s.snippet.Step != nil && !s.imports()
 	for _, v := range s.Variables {
 		scope, name, scoped := strings.Cut(v.Name, ":")
 		switch {
@@ -78,7 +78,6 @@ func (s *script) noteAssignments() (inEnvironment map[string]bool, complete bool
 		}
 	}
 	for _, c := range s.Commands {
-		complete = complete && c.Operator != "." && !slices.Contains([]string{"import-module", "invoke-expression", "iex"}, strings.ToLower(c.Name.Text))
 		sets := strings.HasSuffix(c.Name.Text, "-Variable") || c.Name.Text == "read" || len(c.Args) > 0 && c.Args[0].Text == "in"
 		if sets {
 			s.assign(c.Name.Text) // the variable of a bash loop
@@ -121,15 +120,15 @@ func (s *script) environment(v powershell.Variable, name string) {
 		if s.legacy {
 			caveats = append(caveats, "in Windows PowerShell 5.1, >> writes UTF-16: use Out-File -Append -Encoding utf8")
 		}
-	} else if s.snippet.Step == nil && !s.snippet.Prose && s.readsOtherScripts() {
+	} else if s.snippet.Step == nil && !s.snippet.Prose && s.imports() {
 		caveats = append(caveats, "another script may set $"+name)
 	}
 	s.add(rule, v.Start, end, message, "").replace(v.Start, end, code, caveats...)
 }
 
-func (s *script) readsOtherScripts() bool {
+func (s *script) imports() bool {
 	if s.dotted == nil {
-		s.dotted = new(slices.ContainsFunc(s.Commands, func(c *powershell.Command) bool { return c.Operator == "." }))
+		s.dotted = new(s.Imports())
 	}
 	return *s.dotted
 }

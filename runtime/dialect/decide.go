@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -22,8 +23,8 @@ func Decide(text string, file *syntax.File) (Dialect, error) {
 	if signs.powerShell == none && signs.unsure == nil {
 		return Bash, nil
 	}
-	script := powershell.ScanValid(text)
-	if script == nil {
+	script := scan(text)
+	if len(script.Errors) > 0 {
 		return Bash, nil
 	}
 	writer := firstWriter(script)
@@ -48,7 +49,7 @@ func decideUnparsed(text string) (Dialect, error) {
 	if len(text) > bash.MaxSize || strings.IndexByte(text, 0) >= 0 {
 		return Bash, nil
 	}
-	script := powershell.Scan(text)
+	script := scan(text)
 	marked := hasPowerShellSign(script)
 	switch {
 	case hasBashCommand(script), !marked && (len(script.Errors) > 0 || !explainsSyntaxError(script) || hasBashBrackets(script)):
@@ -61,6 +62,13 @@ func decideUnparsed(text string) (Dialect, error) {
 		return Auto, refusal(text, writer.Start, "this is a syntax error in bash, and would change files in PowerShell"+remedy)
 	}
 	return PowerShell, nil
+}
+
+// scan overlooks the comma in `cut -d,`, which PowerShell never sees where the command is a POSIX tool.
+func scan(text string) *powershell.Script {
+	script := powershell.Scan(text)
+	script.Errors = slices.DeleteFunc(script.Errors, func(e powershell.Error) bool { return strings.HasPrefix(text[e.Offset:], ",") })
+	return script
 }
 
 func refusal(text string, offset int, reason string) error {

@@ -32,8 +32,17 @@ func Find(script *powershell.Script, legacy bool) []Tool {
 	if tools == nil {
 		return nil
 	}
-	defined, elsewhere := script.Defined(), script.Elsewhere()
-	return slices.DeleteFunc(tools, func(t Tool) bool { return defined[t.Name.Text] || elsewhere.Contains(t.Start) })
+	defined, elsewhere, imports := script.Defined(), script.Elsewhere(), script.Imports()
+	return slices.DeleteFunc(tools, func(t Tool) bool {
+		return defined[t.Name.Text] || elsewhere.Contains(t.Start) || t.LookAlike == nil && t.seemsFunction(imports)
+	})
+}
+
+// seemsFunction recognises a function from elsewhere: exec { }, file -Path a, or a plain word such as hash
+// in a script that reads others.
+func (t Tool) seemsFunction(imports bool) bool {
+	return imports && t.Rules.Builtin || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && t.Args[0].Text != "{}" ||
+		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return powershell.IsCommonParameter(arg.Text) })
 }
 
 func recognize(script *powershell.Script, c *powershell.Command, legacy bool) (Tool, bool) {

@@ -66,3 +66,12 @@ func IsKeyword(name string) bool { return lists("exit return break continue", na
 
 // IsShell reports the programs that people start on purpose to leave PowerShell.
 func IsShell(name string) bool { return name == "bash" || name == "sh" }
+
+// IsCommonParameter reports the parameters that many functions have, as they are usually spelled.
+func IsCommonParameter(argument string) bool {
+	return len(argument) > 1 && argument[0] == '-' && isUpper(argument[1]) &&
+		lists("Path LiteralPath Name Force Recurse Value InputObject Pattern Verbose ErrorAction WhatIf", argument[1:])
+}
+
+// IsShipped reports whether Windows has the real program, which an alias of 5.1 hides.
+func IsShipped(name string) bool { return name == "curl" }

@@ -16,7 +16,6 @@ type scanner struct {
 	blankTo int
 	depth   int // brackets
 	stack   int // recursion
-	strict  bool
 	stopped bool
 	// noComma is set among a method's arguments, where a comma does not build an array.
 	noComma bool
@@ -120,12 +119,8 @@ func (s *scanner) open(kind TokenKind) int {
 func (s *scanner) from(start int) Span { return Span{start, max(start, s.end)} }
 
 func (s *scanner) fail(offset int, message string) {
-	if s.stopped {
-		return
-	}
-	s.Errors = append(s.Errors, Error{offset, message})
-	if s.strict {
-		s.stop()
+	if !s.stopped {
+		s.Errors = append(s.Errors, Error{offset, message})
 	}
 }
 

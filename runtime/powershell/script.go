@@ -165,15 +165,6 @@ func Scan(source string) *Script {
 	return &s.Script
 }
 
-// ScanValid returns nil as soon as the source proves to have a syntax error.
-func ScanValid(source string) *Script {
-	s := &scanner{Script: Script{Source: source}, strict: true}
-	if s.statements(0); len(s.Errors) > 0 {
-		return nil
-	}
-	return &s.Script
-}
-
 // Defined returns the functions and aliases that the script defines, in lower case.
 func (s *Script) Defined() map[string]bool {
 	defined := map[string]bool{}
@@ -188,4 +179,11 @@ func (s *Script) Defined() map[string]bool {
 		defined[strings.ToLower(c.Args[named+1].Text)] = true
 	}
 	return defined
+}
+
+// Imports reports whether the script may get functions and variables from other code.
+func (s *Script) Imports() bool {
+	return slices.ContainsFunc(s.Commands, func(c *Command) bool {
+		return c.Operator == "." && !strings.HasSuffix(c.Name.Text, "ctivate.ps1") || lists("Import-Module ipmo Invoke-Expression iex", c.Name.Text)
+	})
 }

@@ -1,7 +1,8 @@
 # chmod, chown and chgrp. Inside a folder they follow no link.
 
 # Runs $change with the name and native path of each operand and, with $recursive, of all that lies under it.
-function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]$follow, [bool]$links, [scriptblock]$change) {
+# A mode is changed on the way down and never on a link; $owners are changed on the way up, on links too.
+function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]$follow, [bool]$owners, [scriptblock]$change) {
     foreach ($name in $names) {
         $entry = Get-Entry (Resolve-Operand $name) -Follow:$follow
         if (-not $entry -and $quiet) { $sh.Status = 1 }
@@ -13,15 +14,17 @@ function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]
 
 function Invoke-OnTree([IO.FileSystemInfo]$entry, [string]$name) {
     $isLink = Test-Link $entry
-    if ($links -or -not $isLink) { & $change $name $entry.FullName }
-    if (-not $recursive -or $isLink -or $entry -isnot [IO.DirectoryInfo]) { return }
-    try { $children = $entry.GetFileSystemInfos() }
-    catch { Write-Failure "cannot read directory $(Format-Name $name): $(Get-Reason $_)"; return }
-    foreach ($child in $children) { Invoke-OnTree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) }
+    if (-not $owners -and -not $isLink) { & $change $name $entry.FullName }
+    if ($recursive -and -not $isLink -and $entry -is [IO.DirectoryInfo]) {
+        try { $children = $entry.GetFileSystemInfos() }
+        catch { Write-Failure "cannot read directory $(Format-Name $name): $(Get-Reason $_)"; return }
+        foreach ($child in $children) { Invoke-OnTree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) }
+    }
+    if ($owners) { & $change $name $entry.FullName }
 }
 
-# $Report is all or changes.
-function Set-FileModes([string[]]$Names, [string]$Mode, [string]$Reference, [string]$Report, [switch]$Recursive, [switch]$Quiet) {
+# $Report is all or changes. -Warn reports a permission that the umask kept from being removed.
+function Set-FileModes([string[]]$Names, [string]$Mode, [string]$Reference, [string]$Report, [switch]$Recursive, [switch]$Quiet, [switch]$Warn) {
     if ($Reference) {
         $model = Get-Status @(Resolve-Operand $Reference) -Follow
         if ($model.Reason) { Write-Failure "failed to get attributes of $(Format-Name $Reference): $($model.Reason)"; return }
@@ -29,12 +32,15 @@ function Set-FileModes([string[]]$Names, [string]$Mode, [string]$Reference, [str
     }
     Invoke-OnFiles $Names $Recursive $Quiet $true $false {
         param([string]$name, [string]$native)
-        $reason, $old, $new = Invoke-Service 'disk.Chmod' @($Mode, (ConvertTo-Bytes $native))
+        $reason, $old, $new, $meant = Invoke-Service 'disk.Chmod' @($Mode, (ConvertTo-Bytes $native))
         if ($reason -and $Quiet) { $sh.Status = 1 }
         elseif ($reason) { Write-Failure "changing permissions of $(Format-Name $name): $reason" }
         elseif ($Report -eq 'all' -or ($Report -and $old -ne $new)) {
             $before, $after = foreach ($bits in $old, $new) { [Convert]::ToString([int]$bits, 8).PadLeft(4, '0') + " ($((Format-Mode 'f' $bits).Substring(1)))" }
             Write-Out "mode of $(Format-Name $name) $(if ($old -eq $new) { 'retained as' } else { "changed from $before to" }) $after`n"
+        }
+        if ($Warn -and -not $reason -and ([int]$new -band -bnot [int]$meant)) {
+            Write-Failure "$(Format-Name $name -IfNeeded): new permissions are $((Format-Mode 'f' $new).Substring(1)), not $((Format-Mode 'f' $meant).Substring(1))"
         }
     }
 }

@@ -2,10 +2,10 @@
 
 # Returns @(source, destination) for each source, or nothing after reporting a mistake.
 function Get-Destinations([string[]]$names, [string]$folder, [bool]$exact, [switch]$Parents, [switch]$NoFollow) {
-    $what = 'target directory'
+    $what, $advice = 'target directory', "`nTry '$($sh.Name) --help' for more information."
     if (-not $folder) {
-        if ($names.Length -lt 2) { Write-Failure "missing destination file operand after $(Format-Name $names[0])"; return }
-        if ($exact -and $names.Length -gt 2) { Write-Failure "extra operand $(Format-Name $names[2])"; return }
+        if ($names.Length -lt 2) { Write-Failure "missing destination file operand after $(Format-Name $names[0])$advice"; return }
+        if ($exact -and $names.Length -gt 2) { Write-Failure "extra operand $(Format-Name $names[2])$advice"; return }
         $what, $folder, $names = 'target', $names[-1], $names[0..($names.Length - 2)]
     }
     $entry = if (-not $exact) { Get-Entry (Resolve-Operand $folder) -Follow:(-not $NoFollow) }

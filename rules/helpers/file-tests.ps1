@@ -37,10 +37,10 @@ function Test-Descriptor([string]$operator, [int]$number) {
     $stream = $sh.Fd[$number]
     if ($null -eq $stream) { return $false }
     switch -CaseSensitive ($operator) {
-        'f' { $null -ne $stream.File }
-        's' { $stream.File.Length -gt 0 }
-        'c' { [bool](Test-Terminal $number) }
-        'p' { $null -eq $stream.File -and -not (Test-Terminal $number) }
+        'f' { $stream.Kind -eq 'file' }
+        's' { (Get-StreamLength $stream) -gt 0 }
+        'c' { $stream.Kind -eq 'terminal' -or $stream.Kind -eq 'device' }
+        'p' { $stream.Kind -eq 'pipe' }
         default { 'earwOGLh'.Contains($operator) }
     }
 }

@@ -14,8 +14,8 @@ function Invoke-Batches(
     $batch = @{ Items = [Collections.Generic.List[string]]::new(); Room = $room; Left = $room; Lines = 0; Ran = $false; Ended = $false }
     try {
         if ($null -ne $Delimiter) { Read-DelimitedItems $in } else { Read-QuotedItems $in }
-        if ($batch.Items.Count -or -not ($batch.Ran -or $Needed -or $Marker -or $batch.Trouble)) { Invoke-Batch }
         if ($batch.Trouble) { Write-Failure $batch.Trouble }
+        if ($batch.Items.Count -or -not ($batch.Ran -or $Needed -or $Marker -or $batch.Trouble)) { Invoke-Batch }
     } finally { Close-Input $in }
 }
 

@@ -57,7 +57,8 @@ func Access(args []string) ([]string, error) { return outcome(access(args[0], ar
 // Umask returns only the file mode creation mask, in decimal.
 func Umask([]string) ([]string, error) { return []string{strconv.Itoa(umask())}, nil }
 
-// Chmod applies the mode args[0] to the path args[1]. It also returns the old and the new bits, in decimal.
+// Chmod applies the mode args[0] to the path args[1]. It also returns, in decimal, the old bits,
+// the new ones, and those that it would have set but for the umask.
 func Chmod(args []string) ([]string, error) {
 	mode, ok := ParseMode(args[0])
 	if !ok {
@@ -68,7 +69,7 @@ func Chmod(args []string) ([]string, error) {
 	if err == nil {
 		err = chmod(args[1], bits)
 	}
-	return append(outcome(err), decimal(s.mode), decimal(bits)), nil
+	return append(outcome(err), decimal(s.mode), decimal(bits), decimal(mode.Apply(s.mode, s.kind == fs.ModeDir, 0))), nil
 }
 
 // Specials returns only the pipes, sockets and devices in the folder args[0]: find's letter, then the name.

@@ -19,6 +19,7 @@ type batching struct {
 func readBatching(limits []string) (b batching, warnings string, err error) {
 	names := map[byte]string{'n': "--max-args/-n", 'L': "-L", 'I': "--replace/-I/-i"}
 	previous := map[byte]string{'n': "--max-args", 'L': "--max-lines", 'I': "--replace"}
+	const advice = "\nTry 'xargs --help' for more information."
 	var last byte
 	for _, limit := range limits {
 		letter, value := limit[0], limit[1:]
@@ -39,9 +40,9 @@ func readBatching(limits []string) (b batching, warnings string, err error) {
 		number, err := strconv.ParseInt(value, 10, 32)
 		switch {
 		case err != nil:
-			return b, "", ps.Failf(1, "invalid number \"%s\" for -%c option", value, letter)
+			return b, "", ps.Failf(1, "invalid number \"%s\" for -%c option"+advice, value, letter)
 		case number < 1:
-			return b, "", ps.Failf(1, "value %s for -%c option should be >= 1", value, letter)
+			return b, "", ps.Failf(1, "value %s for -%c option should be >= 1"+advice, value, letter)
 		case letter == 'n':
 			b = batching{count: int(number)}
 		default:

@@ -168,6 +168,21 @@ func Unit(text string) (ps.Code, error) {
 	return code, nil
 }
 
+// Measure returns the parameters for du's units, of which the last counts. That of -b implies apparent sizes.
+func Measure(units []string, apparent bool) (ps.Code, error) {
+	var last string
+	for _, last = range units {
+		if last == "bytes" {
+			last, apparent = "1", true
+		}
+	}
+	code, err := Unit(last)
+	if apparent {
+		code += " -Apparent"
+	}
+	return code, err
+}
+
 // Threshold reads a size that may be negative.
 func Threshold(text string) (ps.Code, error) {
 	number, negative := strings.CutPrefix(text, "-")

@@ -97,7 +97,7 @@ func directive(text string) (code ps.Code, rest string, err error) {
 func timeField(which byte, conversion string) files.Field {
 	name := member(map[byte]byte{'A': 'a', 'B': 'B', 'C': 'c', 'T': 'm'}[which])
 	if conversion == "@" {
-		return files.Field{Code: "(([string]$s." + name + ") + '0')"}
+		return files.Field{Code: "$s." + name + ".ToString('F10', [cultureinfo]::InvariantCulture)"}
 	}
 	// find shows ten places of a second.
 	format, ok := map[string]string{

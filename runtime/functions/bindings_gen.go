@@ -496,7 +496,7 @@ var Table = rules.Functions{
 		if !c.Known(3) {
 			return nil, rules.ErrLate
 		}
-		value1, err := files.Unit(c.Text(3))
+		value1, err := files.Measure(c.Texts(3), c.Flag(4))
 		if err != nil {
 			return nil, err
 		}
@@ -504,17 +504,17 @@ var Table = rules.Functions{
 	},
 	// 32: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
-		if !c.Known(11) {
+		if !c.Known(10) {
 			return nil, rules.ErrLate
 		}
-		return files.Excluded(c.Texts(11)), nil
+		return files.Excluded(c.Texts(10)), nil
 	},
 	// 33: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
-		if !c.Known(12) {
+		if !c.Known(11) {
 			return nil, rules.ErrLate
 		}
-		value1, err := files.Threshold(c.Text(12))
+		value1, err := files.Threshold(c.Text(11))
 		if err != nil {
 			return nil, err
 		}

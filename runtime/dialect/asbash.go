@@ -29,10 +29,12 @@ type bashSigns struct {
 	// defined are the variables and functions that the text defines: no signs, whatever their names.
 	defined []string
 	text    string
+	// hereStrings says that some line starts as the end of a here-string does.
+	hereStrings bool
 }
 
 func readBash(text string, file *syntax.File) bashSigns {
-	s := bashSigns{text: text}
+	s := bashSigns{text: text, hereStrings: strings.Contains(text, "\n'@") || strings.Contains(text, "\n\"@")}
 	syntax.Walk(file, s.visit)
 	return s
 }
@@ -115,7 +117,8 @@ func nameSign(name string, args []*syntax.Word) strength {
 		next = args[0].Lit()
 	}
 	switch {
-	case powershell.IsCmdletName(name), name[0] == '[' && strings.Contains(name, "]::"), next == "{" && (name == "try" || name == "where"):
+	case powershell.IsCmdletName(name), name[0] == '[' && strings.Contains(name, "]::"), strings.HasPrefix(name, "[char]0x"),
+		next == "{" && (name == "try" || name == "where"):
 		return strong
 	case powershell.IsOwnAlias(name), isScript(name), name == "." && isScript(next), isRange(name):
 		return weak
@@ -234,8 +237,8 @@ func (s *bashSigns) parts(parts []syntax.WordPart) {
 	for i, part := range parts {
 		switch p := part.(type) {
 		case *syntax.Lit:
-			if p.Value == "@" && i == 0 && len(parts) > 2 && literalAt(parts, len(parts)-1) == "@" && s.byteAfter(parts[1].Pos()) <= '\r' {
-				s.note(weak)
+			if p.Value == "@" && i == 0 && len(parts) > 1 && s.byteAfter(parts[1].Pos()) <= '\r' && s.hereStrings {
+				s.note(strong)
 			}
 		case *syntax.ParamExp:
 			s.variable(p, literalAt(parts, i+1))

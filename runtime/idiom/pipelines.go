@@ -139,7 +139,7 @@ func (r *renderer) lines(from stage, whole bool) ps.Code {
 	text := *from.text
 	switch {
 	case whole:
-		return r.value(text)
+		return "Write-Output " + r.value(text)
 	case text.Literal():
 		return ps.List(ps.Literals(strings.Split(text.Text, "\n")), ps.Word.Value)
 	}

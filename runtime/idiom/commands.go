@@ -75,6 +75,9 @@ func program(words []ps.Word, legacy bool) (idiom ps.Idiom, err error) {
 		if word.Literal() {
 			words[i].Text = paths.Argument(word.Text)
 		}
+		if word.Text == "--%" {
+			return idiom, errors.New("the argument --%, which PowerShell acts on even in quotes")
+		}
 		if legacy && i > 0 && (strings.Contains(word.Text, `"`) || word == ps.Word{}) && idiom.Caveats == nil {
 			idiom.Caveats = []string{"Windows PowerShell drops the double quotes in a program's arguments, and empty arguments"}
 		}
@@ -171,4 +174,4 @@ func printing(idiom ps.Idiom, captured bool) (ps.Code, []string) {
 	return "Write-Host -NoNewline " + idiom.Prints.Value(), idiom.Caveats
 }
 
-const unendedText = "PowerShell ends captured text with a newline"
+const unendedText = "PowerShell ends piped or captured text with a newline"

@@ -141,6 +141,8 @@ type place struct {
 	to             sink
 	// last says that nothing runs after it.
 	last bool
+	// closes says that it is the last statement of a substitution, which drops a final newline.
+	closes bool
 }
 
 // sink is what takes a statement's output.

@@ -33,7 +33,7 @@ func (r *renderer) parameter(p *syntax.ParamExp) segment {
 		s.Word = ps.Word{Expr: r.operate(s.Value(), p)}
 	}
 	if s.number = ""; s.fields != "" {
-		s.fields = "(-split " + s.Expr + ")"
+		s.fields = fields(s.Expr)
 	}
 	return s
 }
@@ -63,7 +63,7 @@ func (r *renderer) parameterValue(p *syntax.ParamExp) segment {
 	}
 	s := segment{Word: ps.Word{Expr: v.code}, splits: v.spaced || !v.assigned && name != "HOME" && name != "PWD" && name != "USER"}
 	if v.spaced {
-		s.fields = "(-split " + v.code + ")"
+		s.fields = fields(v.code)
 	}
 	if v.code != "$HOME" && (v.number || v.inherited || !v.assigned) { // it may be $null, or no string
 		s.Expr = `"` + v.code + `"`

@@ -50,6 +50,13 @@ func (r *renderer) pipeline(statement *syntax.Stmt, at place) step {
 	if at.exempt && whole.ok != "" && !whole.isTest() || len(statements) > 1 && !r.pipefail || whole.finds || whole.isTest() && !at.exempt {
 		r.failsQuietly()
 	}
+	if whole.text != nil && whole.unended && at.to != toTerminal && !at.closes {
+		r.caveat(unendedText)
+		whole.inexact = true
+	}
+	if text := whole.text; text != nil && at.to == toPipe && (!text.Literal() || strings.Contains(text.Text, "\n")) {
+		whole.code = r.lines(*whole, false)
+	}
 	if whole.inexact && at.to == toFile {
 		r.refuse(statement, "output that differs from bash's and goes into a file")
 	}
@@ -134,7 +141,7 @@ func (r *renderer) lines(from stage, whole bool) ps.Code {
 		return r.piping(from.step)
 	}
 	if from.unended {
-		r.caveat("PowerShell ends piped text with a newline")
+		r.caveat(unendedText)
 	}
 	text := *from.text
 	switch {

@@ -67,6 +67,9 @@ func (r *renderer) argument(word *syntax.Word, at syntax.Node) ps.Word {
 	return concat(segments)
 }
 
+// fields splits an operand at white space. Alone, -split makes one field of an empty text.
+func fields(operand ps.Code) ps.Code { return "(-split " + operand + " -ne '')" }
+
 // text writes a word that is neither split nor globbed. The word may be nil.
 func (r *renderer) text(word *syntax.Word) ps.Word {
 	if word == nil {
@@ -144,14 +147,14 @@ func numberSegment(number ps.Code) segment {
 
 func (r *renderer) substitution(substitution *syntax.CmdSubst) segment {
 	if text, ok := r.onlyText(substitution); ok {
-		return segment{Word: text, splits: true, fields: "(-split " + text.Value() + ")"}
+		return segment{Word: text, splits: true, fields: fields(text.Value())}
 	}
 	s := r.captured(substitution, false)
 	text := joinedLines(s)
 	if isOneLine(s) {
 		return segment{Word: ps.Word{Expr: text}}
 	}
-	return segment{Word: ps.Word{Expr: text}, splits: true, fields: "(-split " + output(s) + ")"}
+	return segment{Word: ps.Word{Expr: text}, splits: true, fields: fields(output(s))}
 }
 
 // onlyText returns the value of a substitution that only prints a literal text, as $(cat <<EOF) does.
@@ -180,7 +183,7 @@ func (r *renderer) onlyText(substitution *syntax.CmdSubst) (ps.Word, bool) {
 
 func (r *renderer) captured(substitution *syntax.CmdSubst, tested bool) step {
 	had, status, errexit := r.changes, r.status, r.errexit
-	at := place{tested: tested, exempt: !tested, to: toVariable}
+	at := place{tested: tested, exempt: !tested, to: toVariable, closes: true}
 	if !tested {
 		r.failsQuietly()
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -76,7 +77,8 @@ func (f *runFlags) run(mode config.Mode, language dialect.Dialect) error {
 	if c.Mode == "" {
 		c.Mode = c.Settings.Translate
 	}
-	result, err := run.Run(run.UntilSignal(), c)
+	c.Signals = run.Signals()
+	result, err := run.Run(context.Background(), c)
 	if _, signalled := errors.AsType[run.Signal](err); err != nil && !signalled {
 		fmt.Fprintln(os.Stderr, "pips:", err)
 	}

@@ -6,7 +6,7 @@ function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
         In = $reader; Out = [IO.Stream]::Synchronized([Console]::OpenStandardOutput())
         Separator = [string][char]0xFFFF; Separators = [char[]]@([char]0xFFFF)
         Core = $core; Helpers = [Collections.ArrayList]::Synchronized([Collections.ArrayList]::new())
-        Mail = @{ 0 = [Collections.Queue]::new() }; Reading = $false; Troubled = $false
+        Mail = @{ 0 = [Collections.Queue]::new() }; Reading = $false; Troubled = $false; Signalled = $false
         Idle = [Collections.Stack]::new(); Busy = [Collections.Hashtable]::Synchronized(@{})
         Files = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
     } 0
@@ -33,7 +33,7 @@ function Invoke-Order([string[]]$order) {
         foreach ($file in @($HostLink.Files.Keys)) { $file.Dispose() }
         $HostLink.Files.Clear()
     }
-    $HostLink.Troubled = $false
+    $HostLink.Troubled = $HostLink.Signalled = $false
     $folder = ConvertTo-Bytes $first.Cwd
     $global:sh = $global:v = $null
     Send-Notice 'd' $first.Status "$($HostLink.Busy.Count) $($stdin.Buffer.Length - $stdin.At) $folder"

@@ -32,8 +32,11 @@ function Send-Request([string]$verb, [string[]]$fields) {
         if (-not ($head -band 1)) { break }
         Start-Pending
     }
-    if ($head -band 2) { $HostLink.Troubled = $true }
-    if ($head -band 16) { break command }
+    if ($head -band 50) {
+        if ($head -band 16) { break command }
+        if ($head -band 2) { $HostLink.Troubled = $true }
+        if ($head -band 32) { $HostLink.Signalled = $true }
+    }
     if ($head -band 4) { return $Latin1.GetString($body) }
     if ($head -band 8) { return , [string[]]@() }
     , $Utf8.GetString($body).Split($HostLink.Separators)
@@ -106,4 +109,5 @@ function Stop-Failed([Management.Automation.ErrorRecord]$record) {
 function Wait-Seconds([double]$seconds) {
     if ($seconds -gt 0.02) { Start-Pending }
     $null = Send-Request 'sleep' "$seconds"
+    if ($HostLink.Signalled) { Receive-Interrupt }
 }

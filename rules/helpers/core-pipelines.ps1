@@ -5,6 +5,7 @@ function Invoke-Subshell([scriptblock]$subshellBody) {
     $subshell = New-Stage $subshellBody
     Invoke-Stage $subshell -Awaited
     $sh.Status = $subshell.Shell.Status
+    if ($HostLink.Signalled) { Receive-Interrupt }
 }
 
 # The stage takes over the caller's use of $in and $out, its standard input and output.
@@ -23,6 +24,7 @@ function New-Stage([scriptblock]$body, $in, $out) {
 function Invoke-Stage([hashtable]$runningStage, [switch]$Awaited) {
     $outerStage = $HostLane.Stage
     $HostLane.Stage = if (-not $Awaited) { $runningStage }
+    if ($HostLink.Signalled) { $runningStage.Body = Get-InterruptedBody $runningStage.Body }
     :process do { $null = Invoke-InShell $runningStage.Shell $runningStage.Body } while ($false)
     $HostLane.Stage = $outerStage
     $sh = $runningStage.Shell
@@ -43,6 +45,7 @@ function Invoke-Pipeline([scriptblock[]]$stageBodies, [switch]$Eager) {
         $stage = $allStages[$i]
         $statuses[$i] = if ($null -ne $stage.Program) { Wait-Program $stage.Program } else { $stage.Shell.Status }
     }
+    if ($HostLink.Signalled) { Receive-Interrupt }
     , $statuses
 }
 

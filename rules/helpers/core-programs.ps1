@@ -13,6 +13,7 @@ function Invoke-Program([string[]]$words, [string[]]$environ, [switch]$Last, [sw
         if ($Background) { $sh.Started = [int]$value } else { $stage.Program = [int]$value }
         $sh.Status = 0
     }
+    if ($HostLink.Signalled) { Receive-Interrupt }
     $outcome
 }
 
@@ -22,7 +23,10 @@ function Start-Shell([string]$bashText, [string[]]$environ) {
 
 # Returns 127 for a process that this command did not start. With a time limit, returns $null when that passes.
 function Wait-Program([int]$id, [double]$Seconds = -1) {
-    $status = (Send-Request 'wait' @("$id", "$Seconds"))[0]
+    do {
+        $status = (Send-Request 'wait' @("$id", "$Seconds"))[0]
+        if ($HostLink.Signalled) { Receive-Interrupt }
+    } while ($status -eq 'signal')
     if ($status.Length) { [int]$status } else { $null }
 }
 

@@ -93,6 +93,7 @@ function Write-Stream($out, [string]$bytes) {
         if (-not $out.Kind.Equals('device')) { $out.Credit = 1MB }
         $reason = (Send-Request 'flush' $out.Id)[0]
         if ($reason.Length) { Stop-Unwritten $out $reason }
+        if ($HostLink.Signalled) { Receive-Interrupt }
     }
 }
 

@@ -89,6 +89,7 @@ function Clear-Jobs([string[]]$words, [switch]$All) {
 
 # The handler "-" removes a trap.
 function Set-Trap([string]$handler, [string[]]$conditions) {
+    if (-not $handler.Equals('-')) { Register-Trap $conditions }
     $sh.Traps = $sh.Traps.Clone()
     foreach ($condition in $conditions) {
         if ($handler.Equals('-')) { $sh.Traps.Remove($condition) } else { $sh.Traps[$condition] = $handler }

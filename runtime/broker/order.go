@@ -23,7 +23,8 @@ type Order struct {
 	// Self is the path of pips, which runs background lists.
 	Self string
 	// Tree gets the native programs.
-	Tree *process.Tree
+	Tree  *process.Tree
+	Relay *Relay
 	// Serve answers the script's requests to the translator. An error is a refusal.
 	Serve func(request []string) ([]string, error)
 	// Service returns the Go function that helpers call by a name, or nil.

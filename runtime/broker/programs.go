@@ -20,7 +20,8 @@ const (
 	longestArgument = 8000
 )
 
-func (s *session) serveProgram(verb string, f []string) (reply, error) {
+func (s *session) serveProgram(verb string, r request) (reply, error) {
+	f := r.fields
 	if refusal := s.refusal.Load(); refusal != nil {
 		return reply{}, refusal
 	}
@@ -40,10 +41,28 @@ func (s *session) serveProgram(verb string, f []string) (reply, error) {
 		}
 	case p == nil:
 		return fieldsReply(statusNotFound), nil
-	case s.await(p.Done(), f[1]):
-		return fieldsReply(strconv.Itoa(p.Status())), nil
+	default:
+		return fieldsReply(s.await(r.lane, p, f[1])), nil
 	}
 	return fieldsReply(""), nil
+}
+
+// await returns a program's status, or "" after some seconds, or "signal".
+func (s *session) await(l *lane, p *process.Process, seconds string) string {
+	cause := ""
+	select {
+	case <-p.Done():
+	case <-expiry(seconds):
+	case <-s.ctx.Done():
+	case <-s.order.Relay.news(l):
+		cause = "signal"
+	}
+	select {
+	case <-p.Done():
+		return strconv.Itoa(p.Status())
+	default:
+		return cause
+	}
 }
 
 func splitEnv(joined string) []string {
@@ -78,7 +97,10 @@ func (s *session) runProgram(manner string, spec process.Spec, descriptors, argv
 		return fieldsReply("failed", statusNotFound, "cannot execute: required file not found")
 	case err != nil:
 		return fieldsReply("failed", statusNotExecutable, paths.Reason(err))
-	case manner == "wait":
+	case !spec.Own:
+		s.order.Relay.watch(p)
+	}
+	if manner == "wait" {
 		return fieldsReply("ran", strconv.Itoa(p.Status()), "")
 	}
 	return fieldsReply("ran", s.remember(p), "")

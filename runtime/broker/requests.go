@@ -21,7 +21,7 @@ type request struct {
 // isInstant reports the requests that neither wait nor depend on earlier writes to pipes.
 func isInstant(verb string) bool {
 	switch verb {
-	case "sync", "pipe", "feed", "seek", "close", "code", "needs", "shell", "resolve", "quote", "reason", "text", "bytes", "refuse", "fail":
+	case "sync", "pipe", "feed", "seek", "close", "code", "needs", "shell", "resolve", "quote", "reason", "text", "bytes", "refuse", "fail", "trap", "interrupt":
 		return true
 	}
 	return false
@@ -45,8 +45,14 @@ func (s *session) serve(verb string, r request) (reply, error) {
 	case "fail":
 		return reply{}, fmt.Errorf("internal error; part of the command may have run: %s\n%s", f[0], firstLines(f[1], 3))
 	case "sleep":
-		s.await(nil, f[0])
+		s.sleep(r.lane, f[0])
 		return fieldsReply(), nil
+	case "trap":
+		s.order.Relay.trap(f)
+		return fieldsReply(), nil
+	case "interrupt":
+		latest, _ := s.order.Relay.latest()
+		return fieldsReply(latest...), nil
 	case "resolve":
 		return fieldsReply(paths.Native(f[0], f[1])), nil
 	case "quote":
@@ -58,7 +64,7 @@ func (s *session) serve(verb string, r request) (reply, error) {
 	case "bytes":
 		return rawReply(fromUTF16(f[0])), nil
 	case "program", "spawn", "wait", "signal":
-		return s.serveProgram(verb, f)
+		return s.serveProgram(verb, r)
 	}
 	return s.serveHandle(verb, r)
 }
@@ -105,26 +111,33 @@ func (s *session) refuse(r request) (reply, error) {
 	return fieldsReply(), nil
 }
 
-// await waits for done or for a time in seconds, of which a negative one has no end.
-// It reports whether done came.
-func (s *session) await(done <-chan struct{}, seconds string) bool {
-	select {
-	case <-done:
-		return true
-	default:
-	}
-	var expired <-chan time.Time
+// expiry returns nil, which never comes, for seconds that are negative or endless.
+func expiry(seconds string) <-chan time.Time {
 	const century = 100 * 365 * 24 * time.Hour
-	if limit, err := strconv.ParseFloat(seconds, 64); err == nil && limit < century.Seconds() && (limit >= 0 || done == nil) {
-		expired = time.After(time.Duration(limit * float64(time.Second)))
+	if limit, err := strconv.ParseFloat(seconds, 64); err == nil && limit >= 0 && limit < century.Seconds() {
+		return time.After(time.Duration(limit * float64(time.Second)))
 	}
-	select {
-	case <-done:
-		return true
-	case <-expired:
-	case <-s.ctx.Done():
+	return nil
+}
+
+func (s *session) sleep(l *lane, seconds string) {
+	if strings.HasPrefix(seconds, "-") {
+		return
 	}
-	return false
+	for expired, news := expiry(seconds), s.order.Relay.news(l); ; {
+		select {
+		case <-expired:
+			return
+		case <-s.ctx.Done():
+			return
+		case <-news:
+			latest, stops := s.order.Relay.latest()
+			if stops {
+				return
+			}
+			news = s.order.Relay.news(&lane{told: number(latest[0])})
+		}
+	}
 }
 
 func firstLines(text string, n int) string {

@@ -34,6 +34,8 @@ type lane struct {
 	// queued counts its writes that wait for room in a pipe.
 	queued sync.WaitGroup
 	block  []byte
+	// told counts the signals of which it has heard.
+	told int
 }
 
 type ending struct {
@@ -166,6 +168,9 @@ func (s *session) answer(verb string, r request, settle func()) {
 	}
 	if s.troubled.Load() {
 		answer.flags |= flagTroubled
+	}
+	if s.order.Relay.tell(r.lane) {
+		answer.flags |= flagSignalled
 	}
 	s.send(r.lane.id, answer)
 }

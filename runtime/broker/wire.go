@@ -29,11 +29,12 @@ const (
 	kindRequest = 'q'
 	kindDone    = 'd'
 
-	flagSlow     = 1  // the reply is still to come
-	flagTroubled = 2  // some write has failed
-	flagRaw      = 4  // the body is plain bytes
-	flagEmpty    = 8  // there are no fields
-	flagRefused  = 16 // the command must end
+	flagSlow      = 1  // the reply is still to come
+	flagTroubled  = 2  // some write has failed
+	flagRaw       = 4  // the body is plain bytes
+	flagEmpty     = 8  // there are no fields
+	flagRefused   = 16 // the command must end
+	flagSignalled = 32 // a signal has come
 
 	separator  = "\uFFFF"
 	headerSize = 8

@@ -90,6 +90,9 @@ func (t *Tree) start(p *Process, spec Spec) (err error) {
 	if _, err := windows.GetConsoleCP(); err != nil {
 		flags = windows.CREATE_NO_WINDOW // with no console to share, each program would open a window
 	}
+	if spec.Own {
+		flags |= windows.CREATE_NEW_PROCESS_GROUP // out of Ctrl+C's reach
+	}
 	if err = p.create(spec, flags); err != nil && p.group != t.shared {
 		p.group.release()
 	}

@@ -5,13 +5,15 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
 	"pips/rules/ps"
-	"pips/runtime/broker"
+	"pips/runtime/config"
 	"pips/runtime/host"
 	"pips/runtime/process"
+	"pips/runtime/translate"
 )
 
 //go:embed input.ps1
@@ -48,6 +50,7 @@ func (c *Command) runPowerShell(ctx context.Context, tree *process.Tree, powerSh
 	}
 	spec.Args = c.powerShellArgs(powerShell, sent.open, piped)
 	defer keepCodePages()()
+	c.stopper.direct.Store(true)
 	status, err := await(ctx, tree, spec)
 	if taken := sent.settle(); err == nil && !taken {
 		err = host.Unusable(powerShell, status, nil)
@@ -87,7 +90,7 @@ func (c *Command) powerShellArgs(powerShell, open string, piped bool) []string {
 	if !c.Settings.LoadProfile {
 		args = append(args, "-NoProfile")
 	}
-	if c.Files[0] == nil || !broker.IsTerminal(c.Files[0]) {
+	if !isTerminal(c.Files[0]) {
 		args = append(args, "-NonInteractive")
 	}
 	// PowerShell takes standard input for itself only where its command names $input; 5.1 must be told not to.
@@ -98,4 +101,18 @@ func (c *Command) powerShellArgs(powerShell, open string, piped bool) []string {
 		args = append(args, "-InputFormat", "None")
 	}
 	return append(args, "-Command", host.LanguageCheck+"$pips = [IO.StreamReader]::new("+open+"); $pips = @($pips.ReadToEnd(); $pips.Dispose())[0]; "+runner)
+}
+
+// hint follows the command's own messages, so that it is the last thing read.
+func (c *Command) hint(powerShell string) {
+	if c.Mode != config.Hint {
+		return
+	}
+	major := 7
+	if strings.EqualFold(filepath.Base(powerShell), "powershell.exe") {
+		major = 5
+	}
+	if tip := translate.Tip(c.Text, major); tip != "" {
+		_, _ = c.Files[2].WriteString("pips: " + tip + "\n")
+	}
 }

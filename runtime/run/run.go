@@ -40,12 +40,16 @@ type Command struct {
 	// Files are the standard streams. They stay open, and one that is nil is closed for the command.
 	Files [3]*os.File
 	// Timeout, if positive, stops the command after that time.
-	Timeout  time.Duration
+	Timeout time.Duration
+	// Signals, if set, are the command's signals.
+	Signals  <-chan os.Signal
 	Settings config.Settings
 	// TrackDir asks for Result.Dir after PowerShell input too, which costs a temporary file.
 	TrackDir bool
 	// Self is the pips program, which keeps hosts and runs background lists. It defaults to this one.
 	Self string
+
+	stopper *stopper
 }
 
 // Result is how a command ended.
@@ -57,11 +61,6 @@ type Result struct {
 	// Names are the utilities and rules that its translation used.
 	Names []string
 }
-
-// Signal is a cause for cancelling a command's context, which gives it the status of that signal.
-type Signal int
-
-func (s Signal) Error() string { return fmt.Sprintf("ended by signal %d", int(s)) }
 
 type timeoutError time.Duration
 
@@ -75,6 +74,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		ctx, cancel = context.WithTimeoutCause(ctx, c.Timeout, timeoutError(c.Timeout))
 		defer cancel()
 	}
+	c.stopper = &stopper{}
+	ctx, finish := c.stopper.watch(ctx, &c)
+	defer finish(nil)
 	result, err := c.run(ctx)
 	if result.Dir == "" {
 		result.Dir = c.Dir
@@ -118,11 +120,16 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	var result Result
 	if program.PowerShell {
 		result, err = c.runPowerShell(ctx, tree, powerShell, program.Script)
+		c.hint(powerShell)
 	} else {
 		result, err = c.runTranslated(ctx, tree, powerShell, program)
 	}
-	if err != nil {
+	if cause := c.stopper.cause.Load(); cause != nil || err != nil {
 		tree.Kill()
+		// A shell that ended in time for a signal gives its own status.
+		if cause != nil && (err != nil || !errors.As(*cause, new(Signal))) {
+			err = *cause
+		}
 	} else {
 		tree.Release()
 	}
@@ -186,8 +193,8 @@ func (c *Command) order(ctx context.Context, h *host.Host, tree *process.Tree, p
 		name = "bash"
 	}
 	outcome, err := broker.Run(ctx, broker.Link{To: h.To, From: h.From, Loaded: h.Loaded}, broker.Order{
-		Script: program.Script, Name: name, Dir: c.Dir, Env: c.Env, Files: c.Files, Self: c.Self, Tree: tree,
-		Serve: program.Serve, Service: func(name string) func([]string) ([]string, error) { return functions.Service(name) },
+		Script: program.Script, Name: name, Dir: c.Dir, Env: c.Env, Files: c.Files, Self: c.Self, Tree: tree, Relay: &c.stopper.relay,
+		Serve: program.Serve, Service: functions.Service,
 	})
 	h.Loaded = outcome.Loaded
 	return outcome, err

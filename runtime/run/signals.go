@@ -2,25 +2,102 @@ package run
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"sync/atomic"
 	"syscall"
+	"time"
+
+	"pips/runtime/broker"
 )
 
-// UntilSignal returns a context that a signal to end this process cancels, with a Signal as its cause.
+// trapGrace is how long the traps of a stopped command may run.
+const trapGrace = 500 * time.Millisecond
+
+// Signal is the error of a command that a signal ended. As a context's cause, it stops a command as that signal would.
+type Signal int
+
+func (s Signal) Error() string { return fmt.Sprintf("ended by signal %d", int(s)) }
+
+// Signals returns this process's signals that would end a shell, for Command.Signals.
 // From then on, a write to a closed stdout is an error and no longer ends the process.
-func UntilSignal() context.Context {
-	ctx, cancel := context.WithCancelCause(context.Background())
+func Signals() <-chan os.Signal {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	wanted := []os.Signal{}
+	for _, s := range fatalSignals {
 		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
+			wanted = append(wanted, s)
 		}
 	}
-	go func() {
-		number, _ := (<-signals).(syscall.Signal)
-		cancel(Signal(number))
-	}()
-	return ctx
+	signal.Notify(signals, wanted...)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signals
 }
+
+// stopper decides what a signal or the end of a context does to a command.
+type stopper struct {
+	relay broker.Relay
+	// cause is set once the command is being stopped, which is before its traps run.
+	cause atomic.Pointer[error]
+	// direct says that the user's own PowerShell is running.
+	direct atomic.Bool
+}
+
+// watch returns a context that ends when the command must.
+func (s *stopper) watch(outer context.Context, c *Command) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(outer))
+	if outer.Err() != nil {
+		cancel(context.Cause(outer))
+	}
+	go func() {
+		for cause := error(nil); ctx.Err() == nil; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-outer.Done():
+				cause = context.Cause(outer)
+			case received := <-c.Signals:
+				number, _ := received.(syscall.Signal)
+				if cause = Signal(number); s.passOn(number, c) {
+					continue
+				}
+			}
+			s.stop(ctx, cause)
+			cancel(cause)
+		}
+	}()
+	return ctx, cancel
+}
+
+// passOn reports whether the command handles a signal and goes on.
+func (s *stopper) passOn(number syscall.Signal, c *Command) bool {
+	switch {
+	case number == syscall.SIGINT:
+		// On Windows, Ctrl+C reaches all who share the console. An interactive program decides what it means.
+		return runtime.GOOS == "windows" && isTerminal(c.Files[0]) && isTerminal(c.Files[1]) && (s.direct.Load() || s.relay.Waiting())
+	case number == syscall.SIGTERM || !s.relay.Traps(signalName(number)):
+		return false
+	}
+	s.relay.Deliver(int(number), signalName(number), false)
+	return true
+}
+
+func (s *stopper) stop(ctx context.Context, cause error) {
+	s.cause.Store(&cause)
+	number := syscall.SIGTERM
+	if given, ok := errors.AsType[Signal](cause); ok {
+		number = syscall.Signal(given)
+	}
+	if s.relay.Traps("EXIT") || s.relay.Traps(signalName(number)) {
+		s.relay.Deliver(int(number), signalName(number), true)
+		select {
+		case <-ctx.Done():
+		case <-time.After(trapGrace):
+		}
+	}
+}
+
+func isTerminal(file *os.File) bool { return file != nil && broker.IsTerminal(file) }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"pips/runtime/process"
 )
 
@@ -36,3 +38,7 @@ func send(spec *process.Spec, text string) (parcel, error) {
 }
 
 func keepCodePages() (restore func()) { return func() {} }
+
+var fatalSignals = [...]syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2, syscall.SIGALRM}
+
+func signalName(number syscall.Signal) string { return unix.SignalName(number) }

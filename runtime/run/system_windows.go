@@ -3,6 +3,7 @@ package run
 import (
 	"errors"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 
@@ -39,4 +40,13 @@ func keepCodePages() (restore func()) {
 	in, _ := windows.GetConsoleCP()
 	out, _ := windows.GetConsoleOutputCP()
 	return func() { _, _ = windows.SetConsoleCP(in), windows.SetConsoleOutputCP(out) }
+}
+
+var fatalSignals = [...]syscall.Signal{syscall.SIGINT, syscall.SIGTERM}
+
+func signalName(number syscall.Signal) string {
+	if number == syscall.SIGINT {
+		return "SIGINT"
+	}
+	return "SIGTERM"
 }

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"pips/rules"
 	"pips/runtime/bash"
 	"pips/runtime/powershell"
 )
@@ -29,12 +30,10 @@ type bashSigns struct {
 	// defined are the variables and functions that the text defines: no signs, whatever their names.
 	defined []string
 	text    string
-	// hereStrings says that some line starts as the end of a here-string does.
-	hereStrings bool
 }
 
 func readBash(text string, file *syntax.File) bashSigns {
-	s := bashSigns{text: text, hereStrings: strings.Contains(text, "\n'@") || strings.Contains(text, "\n\"@")}
+	s := bashSigns{text: text}
 	syntax.Walk(file, s.visit)
 	return s
 }
@@ -53,6 +52,10 @@ func (s *bashSigns) visit(node syntax.Node) bool {
 	switch n := node.(type) {
 	case *syntax.CallExpr:
 		return s.call(n)
+	case *syntax.BinaryCmd:
+		if n.Op == syntax.Pipe && isString(n.X) {
+			s.note(weak)
+		}
 	case *syntax.Assign:
 		s.define(n.Name)
 	case *syntax.FuncDecl:
@@ -106,6 +109,16 @@ func (s *bashSigns) call(c *syntax.CallExpr) bool {
 	return true
 }
 
+// isString recognises the 'text' of `'text' | program`, which is no program's name or path.
+func isString(stmt *syntax.Stmt) bool {
+	c, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(c.Args) != 1 || len(c.Args[0].Parts) != 1 || c.Args[0].Lit() != "" {
+		return false
+	}
+	text, literal := bash.Literal(c.Args[0])
+	return literal && !strings.ContainsAny(text, `/\`) && rules.Lookup(text) == nil
+}
+
 func startsPowerShell(name string) bool {
 	name = strings.TrimSuffix(name[strings.LastIndexAny(name, `/\`)+1:], ".exe")
 	return name == "pwsh" || name == "powershell"
@@ -117,13 +130,18 @@ func nameSign(name string, args []*syntax.Word) strength {
 		next = args[0].Lit()
 	}
 	switch {
-	case powershell.IsCmdletName(name), name[0] == '[' && strings.Contains(name, "]::"), strings.HasPrefix(name, "[char]0x"),
-		next == "{" && (name == "try" || name == "where"):
+	case powershell.IsCmdletName(name), isCast(name), next == "{" && (name == "try" || name == "where"):
 		return strong
 	case powershell.IsOwnAlias(name), isScript(name), name == "." && isScript(next), isRange(name):
 		return weak
 	}
 	return none
+}
+
+// isCast recognises [math]::Pi and [char]65.
+func isCast(name string) bool {
+	end := strings.IndexByte(name, ']')
+	return name[0] == '[' && end > len("[io") && end < len(name)-1
 }
 
 func isScript(name string) bool { return strings.EqualFold(path.Ext(name), ".ps1") }
@@ -232,14 +250,10 @@ func hasSeparator(text string) bool {
 
 func isAlphanumeric(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
 
-// parts looks for $env:X, $null, here-strings and backtick escapes.
+// parts looks for $env:X, $null and backtick escapes.
 func (s *bashSigns) parts(parts []syntax.WordPart) {
 	for i, part := range parts {
 		switch p := part.(type) {
-		case *syntax.Lit:
-			if p.Value == "@" && i == 0 && len(parts) > 1 && s.byteAfter(parts[1].Pos()) <= '\r' && s.hereStrings {
-				s.note(strong)
-			}
 		case *syntax.ParamExp:
 			s.variable(p, literalAt(parts, i+1))
 		case *syntax.CmdSubst:

@@ -108,3 +108,10 @@ func isOwnCommand(c *powershell.Command) bool {
 		return arg.Kind == powershell.Parameter && cmdlet.Names(arg.Text)
 	})
 }
+
+func hasHereString(text string) bool {
+	if !strings.Contains(text, "\n'@") && !strings.Contains(text, "\n\"@") {
+		return false
+	}
+	return slices.ContainsFunc(powershell.Scan(text).Tokens, func(t powershell.Token) bool { return t.Kind == powershell.HereString })
+}

@@ -20,6 +20,9 @@ func Decide(text string, file *syntax.File) (Dialect, error) {
 		return decideUnparsed(text)
 	}
 	signs := readBash(text, file)
+	if hasHereString(text) { // bash has seen only pieces of it
+		signs = bashSigns{powerShell: strong}
+	}
 	if signs.powerShell == none && signs.unsure == nil {
 		return Bash, nil
 	}

@@ -36,6 +36,7 @@ func TestPowerShell(t *testing.T) {
 		"Get-Process | grep node | head -3", "rm -rf $env:TEMP/x", "git status 2>$null", "exit $LASTEXITCODE", "$PSVersionTable",
 		"[math]::Pi", "[IO.File]::ReadAllText('a')", "1..3", "ls | % Name", "gci", "(Get-Item a).Length", "cd (git rev-parse --show-toplevel)",
 		"if (Test-Path a) { rm a }", "foreach ($f in 1, 2) { echo $f }", "try { git x } catch { }", `ls "C:\dir\"`, "@'\na\n'@ > b",
+		"git commit -m @'\nx='1'\n'@", "'y' | npm init", "echo $([char]65)", "Get-Content a | cut -d, -f1",
 	)
 }
 
@@ -45,7 +46,8 @@ func TestBash(t *testing.T) {
 		"echo Get-Item", "grep 'Get-Item $env:X' a", "cat <<E\nGet-Item $env:X\nE", "update-alternatives --list x", "start-stop-daemon",
 		"Get-Thing() { :; }; Get-Thing", "env=a; echo $env:b", "$cmd a=b", "$bin/tool --a=b", `"$a" = b`, `pwsh -c "echo $env:X"`,
 		"echo `nproc`", "echo \"`tty`\" \"`tty`\"", "echo `date`-`tty`", `rm my\ file`, `rm D:\a\b`, `rm .\a`, "rm {a,b}.txt", "rm 'a,b'",
-		"rm -rf a,b", `rm $HOME/x`, "home=x; rm -r $home", `cat a\b`,
+		"rm -rf a,b", `rm $HOME/x`, "home=x; rm -r $home", `cat a\b`, "'ls' | wc", `"$cmd" | wc`,
+		"cat > a.ps1 <<'E'\n@'\na\n'@\nE",
 		// Mistakes stay bash's, and are reported as such.
 		"echo hi; fi", "if true; then echo", `echo "a`, "git commit -m fix(api)", "find . ( -name a )", "echo `a", "cat <file>",
 	)

@@ -2,6 +2,7 @@ package mixed
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"pips/rules"
@@ -75,7 +76,13 @@ func takeRun(first Tool, tools map[*powershell.Command]Tool) (run []Tool) {
 func (r Runner) replacement(run []Tool) (Replacement, error) {
 	first, last := run[0], run[len(run)-1]
 	if first.Rules.Builtin && len(first.Pipeline.Stages) == 1 {
-		return builtin(first)
+		// In another process cd or export would change nothing, so all but those that only print take their idiom.
+		if idiom, err := first.Idiom(true); idiom.Prints == nil {
+			if err != nil || len(idiom.Caveats) > 0 || idiom.Status == ps.Test {
+				err = first.refusal("this " + first.Name.Text + " is part of bash, and the line is PowerShell: write it all in one of them")
+			}
+			return idiom, err
+		}
 	}
 	var line commandLine
 	if first.Index > 0 && r.CRLF {
@@ -88,7 +95,11 @@ func (r Runner) replacement(run []Tool) (Replacement, error) {
 		line.sample = ""
 		line.command(tool)
 		if err := r.Check(line.sample); err != nil {
-			return Replacement{}, tool.refusal(reasonOf(err))
+			reason := err.Error()
+			if located, ok := errors.AsType[*bash.Error](err); ok {
+				reason = located.Reason
+			}
+			return Replacement{}, tool.refusal(reason)
 		}
 	}
 	span := powershell.Span{Start: first.Start, End: last.End}
@@ -96,22 +107,6 @@ func (r Runner) replacement(run []Tool) (Replacement, error) {
 		span.End++
 	}
 	return Replacement{span, ps.Idiom{Code: "& " + ps.String(r.Self) + " run --mode auto --dialect bash " + line.code()}}, nil
-}
-
-// builtin uses the idiom, since in another process cd or export would change nothing.
-func builtin(t Tool) (Replacement, error) {
-	r, err := t.Idiom(true)
-	if err != nil || len(r.Caveats) > 0 || r.Status == ps.Test {
-		return r, t.refusal("this " + t.Name.Text + " is part of bash, and the line is PowerShell: write it all in one of them")
-	}
-	return r, nil
-}
-
-func reasonOf(err error) string {
-	if located, ok := err.(*bash.Error); ok { //nolint:errorlint // a wrapped error has more to say, and is kept whole
-		return located.Reason
-	}
-	return err.Error()
 }
 
 // commandLine is bash, in pieces of which PowerShell computes some.

@@ -27,7 +27,7 @@ func Idiom(text string, legacy bool) (ps.Idiom, error) {
 		for _, tool := range translatable(powershell.Scan(text)) {
 			r, err := tool.Idiom(legacy)
 			if err != nil {
-				return ps.Idiom{}, tool.refusal("no PowerShell idiom for this " + tool.Name.Text + ": " + err.Error())
+				return ps.Idiom{}, tool.refusal("no PowerShell idiom for this " + tool.Name.Text + ": " + strings.TrimPrefix(err.Error(), tool.Name.Text+": "))
 			}
 			replacements = append(replacements, r)
 			for _, caveat := range r.Caveats {
@@ -76,12 +76,18 @@ func (t Tool) context(legacy bool) rules.Context {
 func (t Tool) Idiom(legacy bool) (Replacement, error) {
 	words := t.words()
 	form, err := idiom.Command(t.Name.Text, idiomWords(words), t.context(legacy))
+	if err != nil && t.Rules != nil && t.Rules.Builtin && t.StandsAlone() {
+		form.Idiom, err = t.statementIdiom(legacy)
+	}
 	if err != nil {
 		return Replacement{}, err
 	}
 	r := Replacement{t.Span, form.Idiom}
 	if slices.ContainsFunc(words, word.globs) {
 		r.Caveats = append(r.Caveats, "wildcards ignore case, and match dot files on Windows")
+	}
+	if slices.ContainsFunc(words, func(w word) bool { return w.parts == nil && strings.Contains(w.source, "(") && strings.Count(string(r.Code), w.source) > 1 }) {
+		r.Caveats = append(r.Caveats, "an argument is evaluated more than once")
 	}
 	if r.Code == "" && t.Index > 0 { // it passes its input on
 		r.Code = "Write-Output"
@@ -102,6 +108,20 @@ func (t Tool) Idiom(legacy bool) (Replacement, error) {
 		r.End++
 	}
 	return r, t.keepRedirections(&r)
+}
+
+// statementIdiom serves the builtins that the translator writes itself, such as export, where their words are literal.
+func (t Tool) statementIdiom(legacy bool) (ps.Idiom, error) {
+	text := t.Script.Text(t.Span)
+	source, err := bash.Parse(text)
+	if err != nil || strings.ContainsAny(text, "$`\\(") {
+		return ps.Idiom{}, rules.ErrNoIdiom
+	}
+	result, err := idiom.Render(source, idiom.Options{Legacy: legacy})
+	if err != nil {
+		return ps.Idiom{}, rules.ErrNoIdiom
+	}
+	return ps.Idiom{Code: ps.Code(strings.TrimSpace(result.Code)), Caveats: result.Caveats}, nil
 }
 
 // statusCounts reports whether what follows the pipeline asks how the command ended.

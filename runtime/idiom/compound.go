@@ -77,7 +77,6 @@ func choose(branches []branch, otherwise *step, tested bool) step {
 }
 
 func (r *renderer) ifClause(clause *syntax.IfClause, at place) step {
-	at.last = false
 	var branches []branch
 	for ; clause != nil && clause.ThenPos.IsValid(); clause = clause.Else {
 		condition := r.list(clause.Cond, at.condition())
@@ -91,7 +90,6 @@ func (r *renderer) ifClause(clause *syntax.IfClause, at place) step {
 
 // caseClause writes comparisons, since a switch would take break and continue for its own.
 func (r *renderer) caseClause(clause *syntax.CaseClause, at place) step {
-	at.last = false
 	subject := r.text(clause.Word)
 	var first ps.Code
 	if strings.Contains(string(subject.Expr), "(") {

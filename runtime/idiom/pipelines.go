@@ -24,6 +24,8 @@ type stage struct {
 	settings []setting
 	// inexact says that what it prints differs from bash.
 	inexact bool
+	// mayFail says that its failure is an everyday event: it runs a program, or hides its errors.
+	mayFail bool
 }
 
 func (s stage) isTest() bool { return s.code == "" && s.ok != "" }
@@ -85,9 +87,13 @@ func (r *renderer) addStage(before *stage, statement *syntax.Stmt, withErrors bo
 			s.step = r.isolated(s.step, had, statement, here)
 		}
 	}
+	s.mayFail = s.endsInProgram || streams.errors.kind == discarded && s.text == nil
 	s = r.redirectErrors(s, streams, statement, here)
 	switch {
 	case before != nil:
+		if at.last && before.mayFail && !r.pipefail {
+			before.code, before.pipeline = "& "+block(before.code), true // or its failure would be the script's
+		}
 		s = r.feed(*before, s, streams.input != nil, statement)
 	case s.filters && !s.program:
 		s = r.feed(stage{step: step{code: "$input", pipeline: true}}, s, false, statement)
@@ -114,7 +120,8 @@ func (r *renderer) feed(from, to stage, redirected bool, at syntax.Node) stage {
 		from.step, from.settings = r.withSettings(from.step, from.settings, place{}), nil
 	}
 	source := r.lines(from, to.program)
-	s := stage{finds: to.finds, settings: slices.Concat(from.settings, to.settings), inexact: from.inexact || to.inexact}
+	s := stage{finds: to.finds, settings: slices.Concat(from.settings, to.settings)}
+	s.inexact, s.mayFail = from.inexact || to.inexact, from.mayFail || to.mayFail
 	if to.isTest() {
 		s.ok = ps.Pipe(source, to.ok)
 		return s

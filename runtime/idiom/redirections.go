@@ -155,9 +155,7 @@ func (r *renderer) redirectErrors(s stage, to streams, node syntax.Node, at plac
 	case errors == to.output && s.text != nil:
 		return s
 	case errors == to.output:
-		if operator = " 2>&1"; !s.endsInProgram {
-			r.caveat("error messages are PowerShell's")
-		}
+		operator = r.mergeErrors(s, errors)
 	case errors.kind == file && s.program && !r.options.Legacy && isRedirectable(errors.file):
 		operator = " 2" + errors.operator()
 	default:
@@ -178,6 +176,18 @@ func (r *renderer) redirectErrors(s stage, to streams, node syntax.Node, at plac
 		s.pipeline = true
 	}
 	return s
+}
+
+func (r *renderer) mergeErrors(s stage, to target) ps.Code {
+	if !s.endsInProgram {
+		r.caveat("2>&1: the error messages are PowerShell's")
+		return " 2>&1"
+	}
+	r.caveat("2>&1: errors may come earlier or later among the output")
+	if r.options.Legacy && to.kind != standardError {
+		return ` 2>&1 | ForEach-Object { "$_" }` // 5.1 wraps each line in an error report
+	}
+	return " 2>&1"
 }
 
 func onFirstCommand(code, operator ps.Code) ps.Code {

@@ -15,6 +15,9 @@ const recordMarks = `|~!?+-`
 
 var shellName = regexp.MustCompile(`(?m)^(?:/usr/bin/)?(?:bash|sh|pips|environment|main): (?:(?:-c: |eval: )?line \d+: |\d+: )?`)
 
+// writtenNow matches the time in diff's heading for a file that the case wrote: laid files have whole seconds.
+var writtenNow = regexp.MustCompile(`(?m)^((?:---|\+\+\+|\*\*\*) .*\t)[-\d]+ [:\d]+\.0*[1-9]\d* \+0000$`)
+
 // record writes a result as a case holds it. The status is always there, so that a case that was
 // never recorded cannot pass.
 func (s *Sandbox) record(result scene.Result, unordered bool) []string {
@@ -40,9 +43,10 @@ func visible(r rune) rune {
 	return '?'
 }
 
-// portable removes the shell's name and line number, and the sandbox's place.
+// portable removes the shell's name and line number, the present time, and the sandbox's place.
 func (s *Sandbox) portable(output []byte) string {
 	text := shellName.ReplaceAllString(string(output), "pips: ")
+	text = writtenNow.ReplaceAllString(text, "${1}NOW")
 	if s.root == "" {
 		return text
 	}

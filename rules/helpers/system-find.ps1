@@ -46,7 +46,7 @@ function Stop-FoundProcesses([object[]]$found, [string]$signal, [switch]$Count, 
     if (($number = ConvertTo-Signal $signal) -lt 0) { Write-Failure "Unknown signal `"$signal`"." 2; return }
     $sh.Status = 1
     foreach ($process in $found) {
-        $reason = (Invoke-Service 'system.Signal' @($process.pid, $number))[0]
+        $reason = @(Invoke-Service 'system.Signal' @($process.pid, $number))[0]
         if (-not $reason) { $sh.Status = 0; if ($Echo) { Write-Out "$($process.name) killed (pid $($process.pid))`n" } }
         elseif ($reason -ne 'No such process') { Write-Failure "killing pid $($process.pid) failed: $reason" $sh.Status }
     }

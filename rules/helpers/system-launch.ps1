@@ -11,10 +11,10 @@ function Invoke-WithEnvironment([string[]]$envWords, [switch]$Empty, [string[]]$
     for (; $at -lt $envWords.Length -and $envWords[$at].Contains('='); $at++) { $entries[$envWords[$at].Split([char]61)[0]] = $envWords[$at] }
     [string[]]$environment = @($entries.get_Values())
     if ($at -eq $envWords.Length) {
-        if ($null -ne $Folder) { Write-Failure 'must specify command with --chdir (-C)' 125 } else { Write-Environment $environment @() -Zero:$Zero }
+        if ($null -ne $Folder) { Write-Failure "must specify command with --chdir (-C)`nTry 'env --help' for more information." 125 } else { Write-Environment $environment @() -Zero:$Zero }
         return
     }
-    if ($Zero) { Write-Failure 'cannot specify --null (-0) with command' 125; return }
+    if ($Zero) { Write-Failure "cannot specify --null (-0) with command`nTry 'env --help' for more information." 125; return }
     $place = if ($null -ne $Folder) { Resolve-Name $Folder }
     if ($null -ne $Folder -and -not [IO.Directory]::Exists($place)) {
         Write-Failure "cannot change directory to $(Format-Name $Folder): $(if ([IO.File]::Exists($place)) { 'Not a directory' } else { 'No such file or directory' })" 125
@@ -49,9 +49,9 @@ function Invoke-WithoutHangups([string[]]$nohupWords) {
 
 # $sh.Nice is what native programs get on top of the niceness of pips.
 function Invoke-Nicely([string[]]$niceWords, [long]$Adjustment = 10) {
-    $outerNice, $ownNice = [int]$sh.Nice, [int](Invoke-Service 'system.Niceness' @())[0]
+    $outerNice, $ownNice = [int]$sh.Nice, [int]@(Invoke-Service 'system.Niceness' @())[0]
     if (-not $niceWords.Length) { Write-Out "$($ownNice + $outerNice)`n"; return }
-    if ($Adjustment -lt 0 -and (Invoke-Service 'system.Identity' @())[0] -ne '0') {
+    if ($Adjustment -lt 0 -and @(Invoke-Service 'system.Identity' @())[0] -ne '0') {
         Write-Err "nice: cannot set niceness: Permission denied`n"
         $Adjustment = 0
     }

@@ -22,7 +22,7 @@ function Write-Identity([string]$Part, [switch]$Names, $Account) {
 }
 
 function Write-HostName([string]$Form) {
-    $name = (Invoke-Service 'system.Uname' @())[1]
+    $name = @(Invoke-Service 'system.Uname' @())[1]
     if ($Form -eq 'short') { $name = $name.Split([char]46)[0] }
     elseif ($Form -eq 'full') {
         try { $name = [Net.Dns]::GetHostEntry($name).HostName } catch { Write-Failure 'Name or service not known'; return }
@@ -47,7 +47,7 @@ function Write-SystemName([string[]]$parts) {
 
 function Write-ProcessorCount([switch]$All, [long]$Spared) {
     if ($Spared -lt 0) { Write-Failure "invalid number: $(Format-Curly $Spared)"; return }
-    [long]$count = (Invoke-Service 'system.Processors' @())[[int]$All.IsPresent]
+    [long]$count = @(Invoke-Service 'system.Processors' @())[[int]$All.IsPresent]
     if (-not $All) {
         $positive = '^\s*0*([1-9][0-9]{0,17})\s*(,|\z)'
         if ((Get-Exported 'OMP_NUM_THREADS') -cmatch $positive) { $count = $Matches[1] }
@@ -66,5 +66,5 @@ function Clear-Terminal([switch]$Keep) {
 
 function Write-TerminalName([switch]$Silent) {
     $sh.Status = [int](-not (Test-Terminal 0))
-    if (-not $Silent) { Write-Out "$(if ($sh.Status) { 'not a tty' } else { (Invoke-Service 'system.Terminal' @())[0] })`n" }
+    if (-not $Silent) { Write-Out "$(if ($sh.Status) { 'not a tty' } else { @(Invoke-Service 'system.Terminal' @())[0] })`n" }
 }

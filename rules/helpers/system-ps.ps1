@@ -27,7 +27,7 @@ function Write-Processes([object[]]$layout, [string[]]$wanted, [string[]]$order,
 function Add-Usage([object[]]$processes) {
     $running = @{}
     foreach ($process in [Diagnostics.Process]::GetProcesses()) { $running[$process.Id] = $process }
-    $memory = [double](Invoke-Service 'system.Memory' @())[0]
+    $memory = [double]@(Invoke-Service 'system.Memory' @())[0]
     $now = [DateTimeOffset]::UtcNow.ToUnixTimeMilliseconds()
     foreach ($process in $processes) {
         $usage = $running[$process.pid]

@@ -57,7 +57,7 @@ function Send-ToTarget([string]$target, [int]$number) {
 # A program that this command started is signalled with its descendants. Returns the reason for a failure.
 function Send-ToProcess([int]$id, [int]$number) {
     if ($number) { Send-Signal ([Math]::Abs([long]$id)) $number }
-    if (-not $number -or $sh.Reason) { (Invoke-Service 'system.Signal' @($id, $number))[0] }
+    if (-not $number -or $sh.Reason) { @(Invoke-Service 'system.Signal' @($id, $number))[0] }
 }
 
 # The shell signals itself.

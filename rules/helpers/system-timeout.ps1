@@ -19,7 +19,7 @@ function Invoke-WithTimeLimit([string]$duration, [string[]]$limitedWords, [strin
 
 # Starts a command in a process of its own, and returns its id once it runs, or 0.
 function Start-Apart([string[]]$words) {
-    if (-not (Invoke-Service 'system.Covered' ($words[0] -creplace '^(/usr)?/bin/')).Length) {
+    if (-not @(Invoke-Service 'system.Covered' ($words[0] -creplace '^(/usr)?/bin/')).Length) {
         $outcome = Invoke-Program $words (Get-Environment) -Background
         if ($outcome -eq 'ran') { return $sh.Started }
         if ($outcome -eq 'failed') { Write-Failure "failed to run command $(Format-Curly $words[0]): $($sh.Reason -replace '^command not found', 'No such file or directory')" $sh.Status; return 0 }

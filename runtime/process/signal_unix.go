@@ -18,8 +18,3 @@ func Niceness() int {
 	}
 	return n
 }
-
-// beNice drops errors: only root may raise a priority, and the program may have ended.
-func (p *Process) beNice(adjustment int) {
-	_ = syscall.Setpriority(syscall.PRIO_PROCESS, p.pid, Niceness()+adjustment)
-}

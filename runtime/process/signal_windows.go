@@ -45,12 +45,14 @@ func Signal(pid, n int) error {
 // Niceness returns this process's niceness, which on Windows counts as 0.
 func Niceness() int { return 0 }
 
-// beNice only ever lowers the priority. It drops errors, since the program may have ended.
-func (p *Process) beNice(adjustment int) {
+// priorityClass only ever lowers the priority.
+func priorityClass(nice int) uint32 {
 	const idle = 15
-	if adjustment >= idle {
-		_ = windows.SetPriorityClass(p.handle, windows.IDLE_PRIORITY_CLASS)
-	} else if adjustment > 0 {
-		_ = windows.SetPriorityClass(p.handle, windows.BELOW_NORMAL_PRIORITY_CLASS)
+	switch {
+	case nice >= idle:
+		return windows.IDLE_PRIORITY_CLASS
+	case nice > 0:
+		return windows.BELOW_NORMAL_PRIORITY_CLASS
 	}
+	return 0
 }

@@ -108,7 +108,15 @@ func (p *Process) fork(spec Spec, attributes *syscall.SysProcAttr) (err error) {
 			files[n] = file.Fd()
 		}
 	}
-	p.pid, err = syscall.ForkExec(spec.Path, spec.Args, &syscall.ProcAttr{Dir: spec.Dir, Env: spec.Env, Files: files, Sys: attributes})
+	start := func() int {
+		p.pid, err = syscall.ForkExec(spec.Path, spec.Args, &syscall.ProcAttr{Dir: spec.Dir, Env: spec.Env, Files: files, Sys: attributes})
+		return p.pid
+	}
+	if spec.Nice == 0 {
+		start()
+	} else {
+		startWithNiceness(Niceness()+spec.Nice, start)
+	}
 	runtime.KeepAlive(spec.Files)
 	return err
 }

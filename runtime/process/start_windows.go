@@ -144,6 +144,7 @@ func (p *Process) create(spec Spec, flags uint32) error {
 	if err != nil {
 		return err
 	}
+	flags |= priorityClass(spec.Nice)
 	var created windows.ProcessInformation
 	err = windows.CreateProcess(name, &line[0], nil, nil, inherits,
 		flags|windows.CREATE_UNICODE_ENVIRONMENT|windows.EXTENDED_STARTUPINFO_PRESENT, &environment[0], dir, &startup.StartupInfo, &created)

@@ -29,3 +29,9 @@ func setForeground(device *os.File, group int) error {
 	child.SysProcAttr = &syscall.SysProcAttr{Foreground: true, Pgid: group, Ctty: int(device.Fd())}
 	return child.Run()
 }
+
+func startWithNiceness(niceness int, start func() int) {
+	if pid := start(); pid > 0 {
+		_ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, niceness) // only root may lower it
+	}
+}

@@ -45,3 +45,20 @@ func setForeground(device *os.File, group int) error {
 	return errors.Join(unix.IoctlSetPointerInt(int(device.Fd()), unix.TIOCSPGRP, group),
 		unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil))
 }
+
+// startWithNiceness starts a program from a thread that ends afterwards, since niceness belongs to a thread here.
+func startWithNiceness(niceness int, start func() int) {
+	done := make(chan struct{})
+	go func() {
+		runtime.LockOSThread()
+		if unix.Gettid() == unix.Getpid() { // the main thread would stay, so hold it and take another
+			defer runtime.UnlockOSThread()
+			startWithNiceness(niceness, start)
+		} else {
+			_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), niceness) // only root may lower it
+			start()
+		}
+		close(done)
+	}()
+	<-done
+}

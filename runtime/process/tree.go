@@ -51,9 +51,6 @@ func (t *Tree) Start(spec Spec) (*Process, error) {
 	if err := t.start(p, spec); err != nil {
 		return nil, err
 	}
-	if spec.Nice != 0 {
-		p.beNice(spec.Nice)
-	}
 	t.groups[p.group] = true
 	if !spec.Own {
 		t.shared = p.group

@@ -117,8 +117,11 @@ func withoutModes(record []string) []string {
 // checkIdiom wants the same file changes, success where bash succeeds, and the same words unless there is a caveat.
 func checkIdiom(box *Sandbox, top *topic, c *testCase) string {
 	result := box.Do(scene.Idiom, c.command, top.files...)
+	if result.Trouble != "" {
+		return result.Trouble
+	}
 	got := box.record(result, c.has("unordered"))
-	problem := result.Trouble + difference(withoutModes(marked(c.record, "+-")), withoutModes(marked(got, "+-")))
+	problem := difference(withoutModes(marked(c.record, "+-")), withoutModes(marked(got, "+-")))
 	succeeds := slices.Contains(c.record, "? 0")
 	if succeeds && result.Status != 0 {
 		problem += fmt.Sprintf("status %d, where bash succeeds\n", result.Status)

@@ -4,7 +4,7 @@
 function Get-NearbyName([string]$name) {
     $last = Get-LastPart $name
     $shown = if ($last -eq '/') { '/' } elseif ($name[-1] -eq [char]'/') { "./$last/" } else { "./$last" }
-    (Resolve-Name (Get-FolderPart $name)), $shown
+    (Get-RealPath (Resolve-Operand (Get-FolderPart $name)) 'any'), $shown
 }
 
 function Invoke-Found([string[]]$words, [string]$path, [switch]$Nearby, [switch]$Ask) {

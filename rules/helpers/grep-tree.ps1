@@ -16,7 +16,7 @@ function Search-Folder([hashtable]$Grep, [string]$Native, [string]$Prefix, [stri
     $Grep.Named = $Grep.Names -ne 'never'
     for ($at = 0; -not $Grep.Done; $at++) {
         $at = Search-SmallFiles $Grep $entries $at $Prefix
-        if ($Grep.Out.Length) { Write-Out $Grep.Out.ToString(); $Grep.Out.Length = 0 }
+        if ($Grep.Out.Length) { Send-GrepOutput $Grep $false }
         if ($at -eq $entries.Length) { break }
         Search-Entry $Grep $entries[$at] $Prefix $Above
     }

@@ -71,7 +71,10 @@ function Search-Input([hashtable]$Grep, $In, [string]$Label) {
         }
         if ($block[-1] -ne $end[0]) { $block += $end }
         Search-Block $Grep $file $block
+        # Lines of a file can wait for more; those of a pipe cannot.
+        if ($Grep.Out.Length -and ($file.Wide -or -not $In.File -or $Grep.Out.Length -gt 32KB)) { Send-GrepOutput $Grep $file.Wide }
     }
+    if ($Grep.Out.Length) { Send-GrepOutput $Grep $false }
     if ($file.Count) { $Grep.Found = $true }
     if ($Grep.Report) { Write-GrepReport $Grep $Label $file.Count }
     elseif ($file.Withheld -and -not $Grep.Binary) { Write-Err "grep: ${Label}: binary file matches`n" }
@@ -90,10 +93,13 @@ function Search-Block([hashtable]$Grep, [hashtable]$File, [string]$Block) {
         if ($Grep.Invert) { Add-GrepOthers $Grep $File $Block $regex $prefix } else { Add-GrepLines $Grep $File $Block $regex.Match($Block) $prefix }
         if ($Grep.Numbers) { $File.Lines += $Block.Length - $Block.Replace("`n", '').Length }
     }
-    if ($Grep.Out.Length -eq 0) { return }
+}
+
+function Send-GrepOutput([hashtable]$Grep, [bool]$Wide) {
     $printed = $Grep.Out.ToString()
     $Grep.Out.Length = 0
-    if ($File.Wide) { Write-Out (ConvertTo-Bytes $printed) } else { Write-Out $printed }
+    if ($Wide) { $printed = ConvertTo-Bytes $printed }
+    Write-Stream $sh.Fd[1] $printed
 }
 
 # Returns a block that is not all ASCII in the form that the locale calls for, and the regex for that form.
@@ -104,6 +110,7 @@ function Convert-GrepBlock([hashtable]$Grep, [hashtable]$File, [string]$Block) {
         if ($Grep.Bytewise -and $Grep.Request -and (Resolve-GrepPatterns $Grep)) { $Grep.Regex = Get-Regex $Grep.Line }
     }
     if ($Grep.Bytewise) { return $Block, $Grep.Regex }
+    if ($Grep.Out.Length) { Send-GrepOutput $Grep $false }
     $text = ConvertTo-Text $Block
     $File.Wide = $true
     $broken = Get-Regex '[\uDC00-\uDCFF](?<![\uD800-\uDBFF].)' -Compiled:($Grep.UntilCompiled -le 0)

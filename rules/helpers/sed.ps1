@@ -133,6 +133,7 @@ function Edit-SedBlocks([hashtable]$Sed, [Text.StringBuilder]$Unused, [regex[]]$
         while ($left -ne 0) {
             # Nobody can tell whether the rest of a file was read only to be dropped.
             if ($null -eq $left -and $null -eq $steps -and $Sed.In.File -and $Sed.Name -ne '-' -and $Sed.NextFile -eq $Sed.Files.Length) { $Sed.Ahead = $null; return }
+            if ($left -gt 4096 -and $null -eq $steps -and -not $block -and $Sed.In -and $null -eq $Sed.Ahead) { $left = Skip-SedLines $Sed.In $left }
             if (-not $block -and $null -eq ($block = Read-SedBlock $Sed)) { return }
             $lines = $block
             $block = $null
@@ -155,4 +156,18 @@ function Edit-SedBlocks([hashtable]$Sed, [Text.StringBuilder]$Unused, [regex[]]$
         }
         if ($null -ne $stretch.Quit) { Stop-SedInput $Sed $stretch.Quit $block; return }
     }
+}
+
+# Drops the blocks that come before the last of $Left lines, and returns how many lines are then left.
+function Skip-SedLines($In, [long]$Left) {
+    $unfinished = $null
+    while ($null -ne ($block = Read-Block $In)) {
+        $count = $block.Length - $block.Replace("`n", '').Length
+        if ($count -ge $Left) { Undo-Read $In $block; return $Left }
+        $Left -= $count
+        $unfinished = $block[-1] -ne [char]10
+    }
+    # A last line with no newline has yet to be counted.
+    if ($unfinished) { Undo-Read $In '.' }
+    $Left
 }

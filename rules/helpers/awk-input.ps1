@@ -26,8 +26,9 @@ function Open-AwkNextFile {
         $awk.HadFile = $true
         $awk.Main.Stream = Open-Input (ConvertTo-Bytes $name)
         if ($null -ne $awk.Main.Stream) { break }
-        if ($sh.Reason -ne 'Is a directory') { Stop-Awk "cannot open file ``$name' for reading: $($sh.Reason)" }
-        Write-AwkWarning "command line argument ``$name' is a directory: skipped"
+        $place = if ($awk.HadRecord) { 'cmd. line:1: ' } else { '' }
+        if ($sh.Reason -ne 'Is a directory') { Stop-Awk "cannot open file ``$name' for reading: $($sh.Reason)" $place }
+        Write-AwkWarning "command line argument ``$name' is a directory: skipped" $place
     }
     $g['FILENAME'] = $name
     $g['FNR'] = 0
@@ -44,6 +45,7 @@ function Step-AwkInput {
 function Read-AwkRecords([hashtable]$Reader) {
     if ($null -eq $Reader.Stream) { return $false }
     Write-AwkPending
+    $awk.HadRecord = $true
     if ($awk.KeepsEnds -or -not "`n".Equals($awk.Globals['RS'])) { return Split-AwkRecords $Reader }
     $block = Read-Lines $Reader.Stream
     if ($null -eq $block) { return $false }
@@ -114,6 +116,7 @@ function Write-AwkProjection([string[]]$Operands, [string]$Pattern, [string]$Rep
             while ($null -ne ($block = Read-Lines $awk.Main.Stream)) {
                 if ($awk.UntilLarge -gt 0 -and ($awk.UntilLarge -= $block.Length) -le 0) { $regex = Get-Regex $Pattern -Compiled }
                 if ($block[-1] -ne [char]10) { $block += "`n" }
+                $awk.HadRecord = $true
                 Write-Out $regex.Replace($block, $Replacement)
             }
         }

@@ -1,10 +1,12 @@
-# Returns the buffer for print's ">", ">>" or "|". A pipe has no Stream: its command runs when it is closed.
+# Returns the buffer for print's ">", ">>" or "|". A pipe has no Stream at first: its command
+# starts when much has been printed or on fflush, and otherwise runs when the pipe is closed.
 function Open-AwkOutput([string]$Name, [string]$Operator) {
     if ($Name.Length -eq 0) { Stop-Awk "expression for ``$Operator' redirection has null string value" }
     $output = @{ Name = $Name; Buffer = [Text.StringBuilder]::new() }
     if ($Operator -eq '|') {
         Write-AwkPending -All
         $awk.HasPipes = $true
+        $output.Start = { param([hashtable]$Pipe) $Pipe.Stream = Start-Consumer (Get-AwkCommand $Pipe.Name) }
     } elseif ('/dev/stdout'.Equals($Name) -or '-'.Equals($Name)) {
         return ($awk.Buffers[$Name] = $awk.Pending)
     } else {
@@ -18,10 +20,11 @@ function Open-AwkOutput([string]$Name, [string]$Operator) {
 # Returns the reader for getline's "<" or "|", or $null.
 function Open-AwkReader([string]$Name, [string]$Operator) {
     if ($Name.Length -eq 0) { Stop-Awk "expression for ``$Operator' redirection has null string value" }
-    $reader = @{ Records = [string[]]::new(0); At = 0; Rest = ''; Status = 0 }
+    $reader = @{ Records = [string[]]::new(0); At = 0; Rest = '' }
     if ($Operator -eq '|') {
         Write-AwkPending
-        $reader.Stream = New-TextInput (Get-Output { $reader.Status = Invoke-AwkCommand $Name })
+        $reader.Stream = Start-Producer (Get-AwkCommand $Name)
+        $reader.IsCommand = $true
     } else {
         $reader.Stream = Open-Input (ConvertTo-Bytes $Name)
         if ($null -eq $reader.Stream) { $awk.Globals['ERRNO'] = $sh.Reason; return $null }
@@ -29,12 +32,18 @@ function Open-AwkReader([string]$Name, [string]$Operator) {
     ($awk.Readers[$Name] = $reader)
 }
 
+# The block may run on another thread, which sees only a copy of $sh.
+function Get-AwkCommand([string]$Command) {
+    $sh.AwkCommand = ConvertTo-Bytes $Command
+    { Invoke-ShellText $sh.AwkCommand }
+}
+
 function Invoke-AwkCommand([string]$Command, [Text.StringBuilder]$Feed) {
-    $awkCommand = ConvertTo-Bytes $Command
+    $awkCommand = Get-AwkCommand $Command
     $awkFeed = $Feed
     Invoke-Subshell {
         if ($null -ne $awkFeed) { Set-Descriptor 0 (New-TextInput (ConvertTo-Bytes $awkFeed.ToString())) }
-        Invoke-ShellText $awkCommand
+        & $awkCommand
     }
     $sh.Status
 }
@@ -45,6 +54,7 @@ function Invoke-AwkSystem([string]$Command) {
 }
 
 function Sync-AwkOutput([string]$Name) {
+    foreach ($output in $awk.Outputs) { if ($null -eq $output.Stream) { & $output.Start $output } }
     Write-AwkPending -All
     if ($Name.Length -eq 0 -or $awk.Buffers.ContainsKey($Name) -or $Name -cmatch '\A/dev/std(?:out|err)\z') { return 0 }
     Write-AwkWarning "fflush: ``$Name' is not an open file, pipe or co-process"
@@ -55,8 +65,9 @@ function Close-AwkStream([string]$Name) {
     $reader = $awk.Readers[$Name]
     if ($null -ne $reader) {
         $awk.Readers.Remove($Name)
+        $stream = $reader.Stream
         Close-AwkReader $reader
-        return $reader.Status
+        if ($reader.IsCommand) { return Wait-Stream $stream } else { return 0 }
     }
     if (-not $awk.Buffers.ContainsKey($Name)) {
         $awk.Globals['ERRNO'] = 'close of redirection that was never opened'
@@ -71,12 +82,14 @@ function Close-AwkStream([string]$Name) {
 function Close-AwkOutput([hashtable]$Output) {
     $null = $awk.Outputs.Remove($Output)
     if ($null -eq $Output.Stream) { return Invoke-AwkCommand $Output.Name $Output.Buffer }
+    if ($Output.Buffer.Length) { Write-Stream $Output.Stream (ConvertTo-Bytes $Output.Buffer.ToString()) }
     Close-Output $Output.Stream
-    0
+    if ($Output.Start) { Wait-Stream $Output.Stream } else { 0 }
 }
 
 # At its end, gawk closes the newest first.
-function Close-AwkOutputs {
+function Close-AwkStreams {
     Write-AwkPending
     while ($awk.Outputs.Count) { $null = Close-AwkOutput $awk.Outputs[$awk.Outputs.Count - 1] }
+    foreach ($name in @($awk.Readers.get_Keys())) { $null = Close-AwkStream $name }
 }

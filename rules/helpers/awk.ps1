@@ -30,7 +30,10 @@ function ConvertTo-AwkText([string]$Bytes) {
 # What is printed while a pipe is open waits as it would in C's buffer, which decides whether it comes before the command's output.
 function Write-AwkPending([switch]$All) {
     foreach ($output in $awk.Outputs) {
-        if ($null -eq $output.Stream) { continue }
+        if ($null -eq $output.Stream) {
+            if ($output.Buffer.Length -lt 64KB) { continue }
+            & $output.Start $output
+        }
         if ($output.Buffer.Length) { Write-Stream $output.Stream (ConvertTo-Bytes $output.Buffer.ToString()) }
         $output.Buffer.Length = 0
     }
@@ -52,14 +55,14 @@ function Close-Awk {
     foreach ($output in $awk.Outputs) { if ($null -ne $output.Stream) { Close-Output $output.Stream } }
 }
 
-function Write-AwkWarning([string]$Message) {
+function Write-AwkWarning([string]$Message, [string]$Place = 'cmd. line:1: ') {
     Write-AwkPending -All
-    Write-Failure "warning: $(ConvertTo-Bytes $Message)" 0
+    Write-Failure "${Place}warning: $(ConvertTo-Bytes $Message)" 0
 }
 
-function Stop-Awk([string]$Message) {
+function Stop-Awk([string]$Message, [string]$Place = 'cmd. line:1: ') {
     Write-AwkPending -All
-    Write-Failure "fatal: $(ConvertTo-Bytes $Message)"
+    Write-Failure "${Place}fatal: $(ConvertTo-Bytes $Message)"
     $awk.Status = 2
     break awk
 }
@@ -68,7 +71,7 @@ function Stop-Awk([string]$Message) {
 function Expand-AwkValue([string]$Bytes) {
     if (-not $Bytes.Contains('\')) { return ConvertTo-AwkText $Bytes }
     $reply = @(Invoke-Service 'awk.Unescape' @($Bytes))
-    for ($i = 1; $i -lt $reply.Length; $i++) { Write-AwkWarning $reply[$i] }
+    for ($i = 1; $i -lt $reply.Length; $i++) { Write-AwkWarning $reply[$i] '' }
     ConvertTo-AwkText $reply[0]
 }
 

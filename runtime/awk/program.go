@@ -31,7 +31,7 @@ func (run *invocation) write(c *compiler) {
 		c.enclose("try {", "} finally { Close-Awk }", func() {
 			c.once("awk", func() { run.writeSections(c) })
 			if c.knows(redirects) {
-				c.line("Close-AwkOutputs")
+				c.line("Close-AwkStreams")
 			}
 			c.line("Complete-Awk")
 		})

@@ -81,7 +81,7 @@ func (c *compiler) forIn(n *node) {
 	if c.mentions("PROCINFO") {
 		keys = c.sortedKeys(a, c.global("PROCINFO").local+"['sorted_in']")
 	}
-	c.loop("foreach ("+key+" in "+keys+")", n.Args[2], func() { c.place(n.Args[0]).store(textValue(key)) }, func() {})
+	c.loop("foreach ("+key+" in "+keys+")", n.Args[2], func() { c.place(n.Args[0]).store(value{code: key, kind: input}) }, func() {})
 }
 
 func (c *compiler) sortedKeys(a array, order string) string {

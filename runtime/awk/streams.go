@@ -30,7 +30,7 @@ func (c *compiler) print(n *node) {
 		c.line("if ($null -eq %s) { %[1]s = Open-AwkOutput %s '%s' }", buffer, name, n.Text)
 	}
 	c.line("$null = %s.Append(%s)", buffer, s.code)
-	if n.Text != "|" && (c.breakTo != "" || c.function != nil) {
+	if c.breakTo != "" || c.function != nil {
 		c.line("if (%s.Length -gt %s) { Write-AwkPending }", buffer, pendingLimit)
 	}
 }

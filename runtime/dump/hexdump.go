@@ -69,7 +69,7 @@ func (l *layout) addUnit(count, size int, text string) error {
 	target := &l.line
 	if spec.Verb == '_' {
 		if strings.HasPrefix(after, "A") {
-			target = &l.last
+			target, l.last = &l.last, nil // only the last such unit counts
 		}
 		s.cell, after = special(s.cell, after)
 	}

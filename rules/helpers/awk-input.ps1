@@ -1,7 +1,7 @@
 # A reader holds a Stream, the Records read from it with their Ends, the place At which it stands among them,
 # and the bytes that are not yet split, as Rest.
 function Close-AwkReader([hashtable]$Reader) {
-    if ($null -ne $Reader.Stream) { Close-Input $Reader.Stream }
+    if ($Reader.IsCommand) { Close-Stream $Reader.Stream } elseif ($null -ne $Reader.Stream) { Close-Input $Reader.Stream }
     $Reader.Stream = $null
     $Reader.Records = [string[]]::new(0)
     $Reader.Rest = ''

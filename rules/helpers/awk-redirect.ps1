@@ -83,8 +83,9 @@ function Close-AwkOutput([hashtable]$Output) {
     $null = $awk.Outputs.Remove($Output)
     if ($null -eq $Output.Stream) { return Invoke-AwkCommand $Output.Name $Output.Buffer }
     if ($Output.Buffer.Length) { Write-Stream $Output.Stream (ConvertTo-Bytes $Output.Buffer.ToString()) }
-    Close-Output $Output.Stream
-    if ($Output.Start) { Wait-Stream $Output.Stream } else { 0 }
+    if (-not $Output.Start) { Close-Output $Output.Stream; return 0 }
+    Close-Stream $Output.Stream
+    Wait-Stream $Output.Stream
 }
 
 # At its end, gawk closes the newest first.

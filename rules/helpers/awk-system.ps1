@@ -15,7 +15,7 @@ function Invoke-AwkFiles([string[]]$Files, [string[]]$Assignments, [string[]]$Op
 
 function Get-AwkEnvironment {
     $entries = [Collections.Generic.Dictionary[string, object]]::new()
-    foreach ($entry in Get-Environment) {
+    foreach ($entry in (Get-Environment)) {
         $name, $text = (ConvertTo-AwkText $entry).Split([char[]]'=', 2)
         $entries[$name] = [string]$text
     }

@@ -52,7 +52,10 @@ function Complete-Awk {
 function Close-Awk {
     Close-AwkReader $awk.Main
     foreach ($reader in $awk.Readers.get_Values()) { Close-AwkReader $reader }
-    foreach ($output in $awk.Outputs) { if ($null -ne $output.Stream) { Close-Output $output.Stream } }
+    foreach ($output in $awk.Outputs) {
+        if ($null -eq $output.Stream) { continue }
+        if ($output.Start) { Close-Stream $output.Stream } else { Close-Output $output.Stream }
+    }
 }
 
 function Write-AwkWarning([string]$Message, [string]$Place = 'cmd. line:1: ') {

@@ -37,7 +37,7 @@ func (w Word) Value() Code {
 	switch {
 	case !w.Literal():
 		return w.Expr
-	case strings.Contains(w.Text, "'") && !strings.ContainsAny(w.Text, "$`\"\\") && utf8.ValidString(w.Text):
+	case strings.ContainsAny(w.Text, "'\u2018\u2019") && !strings.ContainsAny(w.Text, "$`\"\\") && utf8.ValidString(w.Text):
 		return `"` + InString(w.Text) + `"`
 	}
 	return String(w.Text)

@@ -59,6 +59,10 @@ func (s *bashSigns) visit(node syntax.Node) bool {
 	case *syntax.Assign:
 		s.define(n.Name)
 	case *syntax.FuncDecl:
+		if n.Name != nil && n.Name.Value == "@" { // @() > empty.txt
+			s.note(strong)
+			break
+		}
 		s.define(n.Name)
 	case *syntax.WordIter:
 		s.define(n.Name)
@@ -90,6 +94,8 @@ func (s *bashSigns) call(c *syntax.CallExpr) bool {
 	name := ""
 	if lit, ok := c.Args[0].Parts[0].(*syntax.Lit); ok {
 		name = lit.Value
+	} else if glob, ok := c.Args[0].Parts[0].(*syntax.ExtGlob); ok && glob.Op == syntax.GlobOne { // @(1, 2)
+		s.note(weak)
 	}
 	if name == "" || len(c.Args[0].Parts) > 1 {
 		s.note(expressionSign(c.Args))
@@ -130,7 +136,7 @@ func nameSign(name string, args []*syntax.Word) strength {
 		next = args[0].Lit()
 	}
 	switch {
-	case powershell.IsCmdletName(name), isCast(name), next == "{" && (name == "try" || name == "where"):
+	case powershell.IsCmdletName(name), isCast(name), strings.HasPrefix(name, "@{"), next == "{" && (name == "try" || name == "where"):
 		return strong
 	case powershell.IsOwnAlias(name), isScript(name), name == "." && isScript(next), isRange(name):
 		return weak

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"pips/rules"
 	"pips/runtime/powershell"
 )
 
 // isBashOnly reports the words of bash's grammar that PowerShell would take for commands.
 func isBashOnly(name string) bool {
 	switch name {
-	case "then", "fi", "elif", "done", "case", "esac", "export", "source", "unset", "local", "declare", "[", "[[":
+	case "then", "fi", "elif", "done", "case", "esac", "export", "source", "unset", "local", "declare", "typeset", "readonly", "shopt", "[", "[[":
 		return true
 	}
 	return false
@@ -32,11 +33,16 @@ func hasForeignOption(script *powershell.Script) bool {
 // firstWriter returns a command that would delete or write files under a name that bash has too.
 func firstWriter(script *powershell.Script) *powershell.Command {
 	for _, c := range script.Commands {
-		if cmdlet := powershell.LookAlike(c.Name.Text); cmdlet != nil && cmdlet.Writes || slices.ContainsFunc(c.Redirections, writesFile) {
+		if changesFiles(c) {
 			return c
 		}
 	}
 	return nil
+}
+
+func changesFiles(c *powershell.Command) bool {
+	cmdlet := powershell.LookAlike(c.Name.Text)
+	return cmdlet != nil && cmdlet.Writes || slices.ContainsFunc(c.Redirections, writesFile)
 }
 
 func writesFile(r powershell.Redirection) bool {
@@ -55,19 +61,81 @@ func hasBashCommand(script *powershell.Script) bool {
 	})
 }
 
-// explainsSyntaxError reports everyday PowerShell that bash cannot parse: brackets, "C:\dir\" or `".
-func explainsSyntaxError(script *powershell.Script) bool {
-	return slices.ContainsFunc(script.Pipelines, func(p *powershell.Pipeline) bool { return p.Depth > 0 }) ||
-		slices.ContainsFunc(script.Tokens, func(t powershell.Token) bool {
-			switch text := script.Text(t.Span); t.Kind {
-			case powershell.String:
-				return strings.HasSuffix(text, `\"`)
-			case powershell.Escape:
-				return text == "`\"" || text == "`$" || text == "``"
-			default:
-				return t.Kind == powershell.Collection || t.Kind == powershell.Member || t.Kind == powershell.Type
-			}
+// hasBackticks reports a command between backticks: outside a string, nobody escapes the first letter of a word.
+func hasBackticks(script *powershell.Script) bool {
+	return slices.ContainsFunc(script.Commands, func(c *powershell.Command) bool {
+		return slices.ContainsFunc(c.Args, func(arg powershell.Word) bool {
+			text := script.Text(arg.Span)
+			return len(text) > len("`n`") && text[0] == '`' && text[1]-'a' < 26 && text[2]-'a' < 26
 		})
+	})
+}
+
+// explainsSyntaxError reports everyday PowerShell that bash cannot parse, in a text with nothing of bash's own.
+func explainsSyntaxError(script *powershell.Script) bool {
+	if len(script.Errors) > 0 || hasBashBrackets(script) || hasBashExpansion(script) || slices.ContainsFunc(script.Commands, isBashBuiltin) {
+		return false
+	}
+	return slices.ContainsFunc(script.Commands, hasBracketedArgument) || hasEscapesOnly(script) ||
+		slices.ContainsFunc(script.Tokens, func(t powershell.Token) bool { return isOwnToken(script, t) })
+}
+
+// hasBracketedArgument recognises cd (git rev-parse --show-toplevel).
+func hasBracketedArgument(c *powershell.Command) bool {
+	return slices.ContainsFunc(c.Args, func(arg powershell.Word) bool {
+		return arg.Kind == powershell.Value && arg.Text[0] == '(' && (strings.Contains(arg.Text, " ") || arg.Text == "(pwd)" || changesFiles(c))
+	})
+}
+
+// isOwnToken recognises try, -replace, [int]$a, (pwd).Path, $a.Trim(), @{ and "C:\dir\".
+func isOwnToken(script *powershell.Script, t powershell.Token) bool {
+	before, text, after := script.Source[:t.Start], script.Text(t.Span), script.Source[t.End:]
+	switch t.Kind {
+	case powershell.Keyword:
+		return !slices.Contains([]string{"function", "return", "exit", "break", "continue"}, text)
+	case powershell.Operator:
+		return len(text) > len("--") || text == "-f" || text == ".."
+	case powershell.Type:
+		return after != "" && strings.IndexByte(`$("'@`, after[0]) >= 0
+	case powershell.Member:
+		return len(text) > len(".") && (strings.HasPrefix(after, "(") || strings.HasSuffix(before, ")") || script.Pipelines[0].Stages[0].Expression)
+	case powershell.Collection:
+		return text == "@{" || strings.TrimSpace(before) == "" || strings.HasPrefix(after, "'") || strings.HasPrefix(after, `"`)
+	case powershell.String:
+		return strings.HasSuffix(text, `\"`) && (strings.Contains(text, `:\`) || strings.HasPrefix(text, `".`)) && strings.Count(text, `"`) == 2
+	default:
+		return false
+	}
+}
+
+// hasEscapesOnly reports backticks that all escape something inside a string, as `n and `" do.
+func hasEscapesOnly(script *powershell.Script) bool {
+	found, stringEnd := false, 0
+	for _, t := range script.Tokens {
+		if t.Kind == powershell.String {
+			stringEnd = max(stringEnd, t.End)
+		} else if t.Kind == powershell.Escape {
+			if t.Start >= stringEnd || !strings.ContainsAny(script.Source[t.Start+1:t.End], "`\"$nrt") || strings.HasSuffix(script.Source[:t.Start], ` \`) {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}
+
+// hasBashExpansion reports $((, ((, $1 and ${a#b}, which PowerShell reads without complaint.
+func hasBashExpansion(script *powershell.Script) bool {
+	return strings.Contains(script.Source, "$((") || strings.HasPrefix(strings.TrimSpace(script.Source), "((") && strings.Contains(script.Source, "))") ||
+		slices.ContainsFunc(script.Variables, func(v powershell.Variable) bool {
+			return v.Name == "" || v.Name[0]-'0' < 10 || script.Source[v.Start+1] == '{' && !namesDrive(v.Name) && strings.ContainsAny(v.Name, "#%/:[!@*^,")
+		})
+}
+
+// isBashBuiltin reports a command such as shopt, or set --, that only bash has in this form.
+func isBashBuiltin(c *powershell.Command) bool {
+	command, cmdlet := rules.Lookup(c.Name.Text), powershell.LookAlike(c.Name.Text)
+	return command != nil && command.Builtin && c.Operator == "" && (cmdlet == nil || cmdlet.Foreign(c.Args) != nil || c.Name.Text == "set")
 }
 
 // hasBashBrackets reports brackets that someone forgot to quote: fix(api), find ( -name a ).
@@ -90,17 +158,28 @@ func hasPowerShellSign(script *powershell.Script) bool {
 			return len(c.Clauses) > 0 && c.Clauses[0].Body.End > c.Clauses[0].Body.Start
 		}) ||
 		slices.ContainsFunc(script.Variables, func(v powershell.Variable) bool {
-			return v.Assigned || namesDrive(v.Name) || powershell.IsOwnVariable(v.Name)
+			return v.Assigned && !inArithmetic(script, v.Start) || namesDrive(v.Name) || powershell.IsOwnVariable(v.Name)
 		}) ||
 		slices.ContainsFunc(script.Tokens, func(t powershell.Token) bool {
 			text := script.Text(t.Span)
 			return t.Kind == powershell.Member && strings.HasPrefix(text, "::") || t.Kind == powershell.HereString && strings.Contains(text, "\n") ||
-				t.Kind == powershell.Continuation || t.Kind == powershell.Escape && (text == "`n" || text == "`t") && len(script.Errors) == 0
+				t.Kind == powershell.Continuation && strings.HasSuffix(script.Source[:t.Start], " ") && t.End < len(script.Source)
 		})
 }
 
+// inArithmetic reports an offset between bash's (( and )).
+func inArithmetic(script *powershell.Script, offset int) bool {
+	before := script.Source[max(offset-100, 0):offset]
+	return strings.LastIndex(before, "((") > strings.LastIndexByte(before, ')')
+}
+
+// callsProgram recognises & at the start of a statement. After another & or before >, it is bash's.
+func callsProgram(c *powershell.Command) bool {
+	return c.Operator == "&" && c.Name.Text != "" && c.Name.Text[0] != '>' && (c.Start == 0 || c.Name.Kind != powershell.Bare || strings.ContainsAny(c.Name.Text, `\/`))
+}
+
 func isOwnCommand(c *powershell.Command) bool {
-	if c.Operator == "&" && c.Name.Text != "" || powershell.IsCmdletName(c.Name.Text) || powershell.IsOwnAlias(c.Name.Text) || isScript(c.Name.Text) {
+	if callsProgram(c) || powershell.IsCmdletName(c.Name.Text) || powershell.IsOwnAlias(c.Name.Text) || isScript(c.Name.Text) {
 		return true
 	}
 	cmdlet := powershell.LookAlike(c.Name.Text)

@@ -55,7 +55,7 @@ func decideUnparsed(text string) (Dialect, error) {
 	script := scan(text)
 	marked := hasPowerShellSign(script)
 	switch {
-	case hasBashCommand(script), !marked && (len(script.Errors) > 0 || !explainsSyntaxError(script) || hasBashBrackets(script)):
+	case hasBashCommand(script), hasBackticks(script), !marked && !explainsSyntaxError(script):
 		return Bash, nil
 	case len(script.Errors) > 0:
 		first := script.Errors[0]

@@ -37,6 +37,7 @@ func TestPowerShell(t *testing.T) {
 		"[math]::Pi", "[IO.File]::ReadAllText('a')", "1..3", "ls | % Name", "gci", "(Get-Item a).Length", "cd (git rev-parse --show-toplevel)",
 		"if (Test-Path a) { rm a }", "foreach ($f in 1, 2) { echo $f }", "try { git x } catch { }", `ls "C:\dir\"`, "@'\na\n'@ > b",
 		"git commit -m @'\nx='1'\n'@", "'y' | npm init", "echo $([char]65)", "Get-Content a | cut -d, -f1",
+		"(pwd).Path", "'a'.ToUpper()", "@(1, 2)", "@{ a = 1 }", "(ls) -join ','", "[int]'1' + (2)", "$a.b | tool (c)", "@() > a.txt",
 	)
 }
 
@@ -50,6 +51,9 @@ func TestBash(t *testing.T) {
 		"cat > a.ps1 <<'E'\n@'\na\n'@\nE",
 		// Mistakes stay bash's, and are reported as such.
 		"echo hi; fi", "if true; then echo", `echo "a`, "git commit -m fix(api)", "find . ( -name a )", "echo `a", "cat <file>",
+		"echo $((1 + 2.3))", "set -- $(seq 25); echo ${###}", "(( a[1][2] = 3 ))", "(( $a[1][2] = 3 ))", "shopt -s extglob; ls (a b)",
+		"echo $(a) (b)", "a=(1 2) b (c)", "f() { echo $1 (a b); }", "wc -l `tree -i", "echo ${a b} $(ls)", "(echo a) b", "echo a; ;",
+		"while (true); do echo", "for ((i = 0; i < 2)); do :; done", "a & & b", "echo \"$(ls) ${\"",
 	)
 }
 

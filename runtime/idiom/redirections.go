@@ -233,6 +233,9 @@ func (r *renderer) redirectOutput(s stage, to streams, node syntax.Node, at plac
 			return r.piping(step{code: code, pipeline: s.pipeline && s.chain == "" && !at.tested})
 		})
 	}
+	if code, merged := strings.CutSuffix(string(result.code), " 2>&1"); merged && strings.HasPrefix(string(ending), " >") {
+		result.code, ending = ps.Code(code), ending+" 2>&1" // the order that means the same in bash
+	}
 	result.code, result.pipeline = result.code+ending, true
 	return result
 }

@@ -92,7 +92,7 @@ func (c *checker) gather(rule *Rule, clause *Clause) {
 		rule.Restricted, rule.Only = true, append(rule.Only, clause.Only.Holes...)
 	case clause.Exact != nil, clause.Fail != nil, clause.Refuse != nil:
 		once(&rule.Exact, "an exact form")
-	case clause.Block != nil, clause.Rewrite != nil, clause.Like != nil, clause.Allow:
+	case clause.Block != nil, clause.Rewrite != nil, clause.Like != nil, clause.Allow, clause.Exempt != "":
 		once(&rule.Verdict, "a verdict")
 	case clause.Idiom != nil:
 		rule.Idioms = append(rule.Idioms, clause.Idiom)
@@ -126,6 +126,9 @@ func (c *checker) holes(rule *Rule) {
 		Visitor{Piece: func(piece *Piece) { c.piece(piece, clause) }}.Clause(clause)
 		if like := clause.Like; like != nil && c.commands[like.Command] == nil {
 			c.Add(like.Pos, "no command is named %s", like.Command)
+		}
+		if clause.Exempt != "" && c.commands[clause.Exempt] == nil {
+			c.Add(clause.Pos, "no command is named %s", clause.Exempt)
 		}
 	}
 	if rule.Exact != nil && rule.Command.Traits["native"] {

@@ -152,6 +152,7 @@ type Clause struct {
 	Rewrite *Template `parser:"| 'rewrite' @@"`
 	Like    *Like     `parser:"| 'like' @@"`
 	Allow   bool      `parser:"| @'allow'"`
+	Exempt  string    `parser:"| 'exempt' @(Name | String)"`
 	Match   []*Quoted `parser:"| 'match' @@ (',' @@)*"`
 	Skip    []*Quoted `parser:"| 'skip' @@ (',' @@)*"`
 }

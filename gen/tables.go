@@ -167,6 +167,8 @@ func (w tableWriter) verdict(c *dsl.Clause) record {
 		r = r.set("decision", jen.Id("Block")).text("text", c.Block.Reason)
 	case c.Rewrite != nil:
 		r = r.set("decision", jen.Id("Rewrite"))
+	case c.Exempt != "":
+		r = r.text("text", c.Exempt)
 	case c.Like != nil:
 		r = r.set("decision", jen.Id("like")).text("text", c.Like.Command).number("hole", c.Like.Words.Hole.Index)
 	}

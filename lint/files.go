@@ -75,6 +75,7 @@ func File(file *source.File, kind snippet.Kind, o Options, fixes Fixes) Result {
 	if kind == snippet.Package && choosesScriptShell(filepath.Dir(file.Path)) {
 		kind = snippet.Unknown
 	}
+	o.folder = filepath.Dir(file.Path)
 	outcome, err := Fix(kind, file.Text, o, fixes)
 	return Result{file.Path, file, outcome, err}
 }

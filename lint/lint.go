@@ -22,6 +22,10 @@ type Options struct {
 	Target check.Target
 	// Select lists the only rules to report, where it is not empty. Ignore lists rules to leave out.
 	Select, Ignore []string
+	// Python reports whether the Python policy holds in a folder. Where it is nil, it holds nowhere.
+	Python func(folder string) bool
+
+	folder string
 }
 
 // Validate reports a name that is no rule's.
@@ -76,6 +80,11 @@ func Text(kind snippet.Kind, text string, o Options) ([]Finding, error) {
 			return nil, fmt.Errorf("%d:%d: %s", line, column, syntax.Reason)
 		} else if err != nil {
 			return nil, err
+		}
+		if o.Python != nil {
+			if verdicts := check.Policy(code); verdicts != nil && o.Python(o.folder) {
+				some = append(some, verdicts...)
+			}
 		}
 		stepLine := 0
 		if code.Step != nil {

@@ -3,16 +3,25 @@ package lint
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 
 	"pips/lint/check"
 	"pips/lint/source"
 	"pips/runtime/config"
+	"pips/runtime/policy"
 )
 
 // Configure returns the options that the settings give, and what they exclude.
 func Configure(settings config.Lint) (Options, source.Patterns, error) {
 	target, err := check.ParseTarget(settings.Target)
-	o := Options{target, settings.Select, settings.Ignore}
+	o := Options{Target: target, Select: settings.Select, Ignore: settings.Ignore, Python: pythonPolicyHolds}
 	here, _ := os.Getwd()
 	return o, source.Patterns{}.With(cmp.Or(settings.Folder, here), settings.Exclude), cmp.Or(err, o.Validate())
+}
+
+func pythonPolicyHolds(folder string) bool {
+	folder, _ = filepath.Abs(folder)
+	settings, err := config.Load(folder, os.Environ())
+	on, _ := policy.Holds(string(settings.Python), folder, os.Environ())
+	return on && err == nil
 }

@@ -87,6 +87,20 @@ func Lookup(name string) *Command {
 		return &commandApt
 	case "printf":
 		return &commandPrintf
+	case "python", "python3":
+		return &commandPython
+	case "python-venv":
+		return &commandPythonVenv
+	case "conda", "mamba", "micromamba":
+		return &commandConda
+	case "pip", "pip3":
+		return &commandPip
+	case "poetry":
+		return &commandPoetry
+	case "poetry-add", "poetry-remove":
+		return &commandPoetryAdd
+	case "poetry-install":
+		return &commandPoetryInstall
 	case "grep", "egrep", "fgrep":
 		return &commandGrep
 	case "sed":
@@ -306,6 +320,13 @@ func Commands() []*Command {
 		&commandOpen,
 		&commandApt,
 		&commandPrintf,
+		&commandPython,
+		&commandPythonVenv,
+		&commandConda,
+		&commandPip,
+		&commandPoetry,
+		&commandPoetryAdd,
+		&commandPoetryInstall,
 		&commandGrep,
 		&commandSed,
 		&commandExpr,
@@ -2882,6 +2903,609 @@ var commandPrintf = Command{
 	},
 }
 
+var commandPython = Command{
+	Names:   []string{"python", "python3"},
+	Summary: "python is the interpreter. What follows a script, -m or -c is not its own.",
+	Source:  Place{"python.rules", 4, 12},
+	Native:  true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "module", kind: textHole, final: true},
+		{name: "code", kind: textHole, final: true},
+		{name: "arguments", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "-m", takes: requiredValue},
+		{text: "-c", hole: 1, takes: requiredValue},
+		{text: "-W", ignored: true, takes: requiredValue},
+		{text: "-X", ignored: true, takes: requiredValue},
+		{text: "--check-hash-based-pycs", ignored: true, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:    "python-pip",
+			Source:  Place{"python.rules", 14, 18},
+			Match:   []string{"python -m pip install rich", "python3 -Impip list", "python -X utf8 -m pip freeze"},
+			Skip:    []string{"python tool.py -m pip", "python -c pass -m pip", "python -m pipx list"},
+			when:    &guard{op: opEqual, value: "pip"},
+			verdict: &verdictForm{decision: like, text: "pip", hole: 2},
+		},
+		{
+			Name:    "python-venv",
+			Source:  Place{"python.rules", 20, 24},
+			Match:   []string{"python3 -m venv .venv"},
+			Skip:    []string{"python -m pytest -m venv"},
+			when:    &guard{op: opEqual, value: "venv"},
+			verdict: &verdictForm{decision: like, text: "python-venv", hole: 2},
+		},
+		{
+			Name:   "python-compile-one",
+			Source: Place{"python.rules", 26, 30},
+			Match:  []string{"python -m py_compile app.py"},
+			Skip:   []string{"python -m py_compile a.py b.py"},
+			when:   &guard{op: opAll, parts: []guard{{op: opEqual, value: "py_compile"}, {op: opNot, parts: []guard{{op: opMany, index: 2}}}}},
+			verdict: &verdictForm{decision: Block, text: "py_compile is disabled, since it leaves bytecode files", template: []piece{
+				{text: "uv run python -m ast "},
+				{kind: holePiece, index: 2},
+				{text: " > /dev/null"},
+			}},
+		},
+		{
+			Name:   "python-compile",
+			Source: Place{"python.rules", 32, 36},
+			Match:  []string{"python -m py_compile a.py b.py"},
+			when:   &guard{op: opEqual, value: "py_compile"},
+			verdict: &verdictForm{decision: Block, text: "py_compile is disabled, since it leaves bytecode files", template: []piece{
+				{text: "uv run python -c \"import ast, sys; [ast.parse(open(f, 'rb').read(), f) for f in sys.argv[1:]]\" "},
+				{kind: holePiece, index: 2},
+			}},
+		},
+		{
+			Name:   "python",
+			Source: Place{"python.rules", 38, 41},
+			Match:  []string{"python app.py", "python3 -c pass", "python tool.py -m pip"},
+			verdict: &verdictForm{decision: Rewrite, template: []piece{
+				{text: "uv run python"},
+			}},
+		},
+	},
+}
+
+var commandPythonVenv = Command{
+	Names:   []string{"python-venv"},
+	Summary: "python-venv stands for python -m venv.",
+	Source:  Place{"python.rules", 44, 50},
+	Native:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "system"},
+		{name: "clear"},
+		{name: "prompt", kind: textHole},
+		{name: "folders", kind: pathHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "--system-site-packages"},
+		{text: "--clear", hole: 1},
+		{text: "--prompt", hole: 2, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "venv",
+			Source: Place{"python.rules", 52, 55},
+			Match:  []string{"python-venv --clear .venv"},
+			verdict: &verdictForm{decision: Block, text: "venv is disabled, since this project uses uv", template: []piece{
+				{text: "uv venv "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: namedPiece, text: "-System"},
+				{kind: namedPiece, text: "-Clear", index: 1},
+				{kind: namedPiece, text: "-Prompt", index: 2},
+			}},
+		},
+	},
+}
+
+var commandConda = Command{
+	Names:   []string{"conda", "mamba", "micromamba"},
+	Summary: "conda manages environments of its own.",
+	Source:  Place{"python.rules", 65, 70},
+	Native:  true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "action", kind: textHole, operand: true},
+		{name: "arguments", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:    "conda-activate",
+			Source:  Place{"python.rules", 72, 76},
+			Match:   []string{"conda activate science"},
+			Skip:    []string{"conda list"},
+			when:    &guard{op: opEqual, value: "activate"},
+			verdict: &verdictForm{text: "python"},
+		},
+	},
+}
+
+var commandPip = Command{
+	Names:   []string{"pip", "pip3"},
+	Summary: "pip installs packages. The options that uv add lacks gather in others, or in unmanaged.",
+	Source:  Place{"python.rules", 86, 115},
+	Native:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "requirements", kind: pathHole, list: true},
+		{name: "constraints", kind: pathHole, list: true},
+		{name: "editable", kind: pathHole, list: true},
+		{name: "index", kind: textHole},
+		{name: "indexes", kind: textHole, list: true},
+		{name: "links", kind: textHole, list: true},
+		{name: "hosts", kind: textHole, list: true},
+		{name: "noIndex"},
+		{name: "noCache"},
+		{name: "noIsolation"},
+		{name: "reinstall"},
+		{name: "upgrade"},
+		{name: "early"},
+		{name: "version"},
+		{name: "format", kind: textHole},
+		{name: "outdated"},
+		{name: "noDependencies"},
+		{name: "dryRun"},
+		{name: "target", kind: pathHole},
+		{name: "prefix", kind: pathHole},
+		{name: "noBinary", kind: textHole, list: true},
+		{name: "onlyBinary", kind: textHole, list: true},
+		{name: "action", kind: textHole, operand: true},
+		{name: "packages", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "-r", takes: requiredValue},
+		{text: "--requirement", takes: requiredValue},
+		{text: "-c", hole: 1, takes: requiredValue},
+		{text: "--constraint", hole: 1, takes: requiredValue},
+		{text: "--editable", hole: 2, takes: requiredValue},
+		{text: "-e", hole: 2, takes: requiredValue},
+		{text: "--index-url", hole: 3, takes: requiredValue},
+		{text: "-i", hole: 3, takes: requiredValue},
+		{text: "--extra-index-url", hole: 4, takes: requiredValue},
+		{text: "--find-links", hole: 5, takes: requiredValue},
+		{text: "-f", hole: 5, takes: requiredValue},
+		{text: "--allow-insecure-host", hole: 6, takes: requiredValue},
+		{text: "--trusted-host", hole: 6, takes: requiredValue},
+		{text: "--no-index", hole: 7},
+		{text: "--no-cache", hole: 8},
+		{text: "--no-cache-dir", hole: 8},
+		{text: "--no-build-isolation", hole: 9},
+		{text: "--reinstall", hole: 10},
+		{text: "--force-reinstall", hole: 10},
+		{text: "-I", hole: 10},
+		{text: "--ignore-installed", hole: 10},
+		{text: "-U", hole: 11},
+		{text: "--upgrade", hole: 11},
+		{text: "--pre", hole: 12},
+		{text: "-V", hole: 13},
+		{text: "--version", hole: 13},
+		{text: "--format", hole: 14, takes: requiredValue},
+		{text: "--outdated", hole: 15},
+		{text: "-o", hole: 15},
+		{text: "--no-deps", hole: 16},
+		{text: "--dry-run", hole: 17},
+		{text: "--target", hole: 18, takes: requiredValue},
+		{text: "-t", hole: 18, takes: requiredValue},
+		{text: "--prefix", hole: 19, takes: requiredValue},
+		{text: "--no-binary", hole: 20, takes: requiredValue},
+		{text: "--only-binary", hole: 21, takes: requiredValue},
+		{text: "--timeout", ignored: true, takes: requiredValue},
+		{text: "--default-timeout", ignored: true, takes: requiredValue},
+		{text: "--retries", ignored: true, takes: requiredValue},
+		{text: "--proxy", ignored: true, takes: requiredValue},
+		{text: "--cert", ignored: true, takes: requiredValue},
+		{text: "--log", ignored: true, takes: requiredValue},
+		{text: "--cache-dir", ignored: true, takes: requiredValue},
+		{text: "--progress-bar", ignored: true, takes: requiredValue},
+		{text: "--root-user-action", ignored: true, takes: requiredValue},
+		{text: "--upgrade-strategy", ignored: true, takes: requiredValue},
+		{text: "--python", ignored: true, takes: requiredValue},
+		{text: "--platform", ignored: true, takes: requiredValue},
+		{text: "--python-version", ignored: true, takes: requiredValue},
+		{text: "--root", ignored: true, takes: requiredValue},
+		{text: "--src", ignored: true, takes: requiredValue},
+		{text: "-C", ignored: true, takes: requiredValue},
+		{text: "--config-settings", ignored: true, takes: requiredValue},
+		{text: "-d", ignored: true, takes: requiredValue},
+		{text: "--dest", ignored: true, takes: requiredValue},
+		{text: "-w", ignored: true, takes: requiredValue},
+		{text: "--wheel-dir", ignored: true, takes: requiredValue},
+		{text: "--exclude", ignored: true, takes: requiredValue},
+		{text: "--group", ignored: true, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:    "pip-install-itself",
+			Source:  Place{"python.rules", 117, 121},
+			Match:   []string{"pip install --upgrade pip"},
+			Skip:    []string{"pip install pip rich"},
+			when:    &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 52}, {op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}}},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv, which needs no pip: leave this step out"},
+		},
+		{
+			Name:    "pip-install-unmanaged",
+			Summary: "These options have no meaning for a project's dependencies.",
+			Source:  Place{"python.rules", 124, 129},
+			Match:   []string{"pip install --target vendor rich"},
+			Skip:    []string{"pip install rich"},
+			when:    &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opAny, parts: []guard{{op: opGiven, index: 16}, {op: opGiven, index: 17}, {op: opGiven, index: 18}, {op: opGiven, index: 19}, {op: opGiven, index: 20}, {op: opGiven, index: 21}}}}},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv pip install "},
+				{kind: holePiece, index: 23},
+				{text: " "},
+				{kind: namedPiece, text: "-Requirements"},
+				{kind: namedPiece, text: "-Constraints", index: 1},
+				{kind: namedPiece, text: "-Editable", index: 2},
+				{kind: namedPiece, text: "-Upgrade", index: 11},
+				{kind: namedPiece, text: "-NoDependencies", index: 16},
+				{kind: namedPiece, text: "-DryRun", index: 17},
+				{kind: namedPiece, text: "-Target", index: 18},
+				{kind: namedPiece, text: "-Prefix", index: 19},
+				{kind: namedPiece, text: "-NoBinary", index: 20},
+				{kind: namedPiece, text: "-OnlyBinary", index: 21},
+				{kind: namedPiece, text: "-Index", index: 3},
+				{kind: namedPiece, text: "-Indexes", index: 4},
+				{kind: namedPiece, text: "-Links", index: 5},
+				{kind: namedPiece, text: "-NoIndex", index: 7},
+				{kind: namedPiece, text: "-Reinstall", index: 10},
+			}},
+		},
+		{
+			Name:   "pip-install-project",
+			Source: Place{"python.rules", 131, 135},
+			Match:  []string{"pip install -e .", "pip install '.[dev,test]'"},
+			Skip:   []string{"pip install -e ../library"},
+			when:   &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 53}, {op: opNot, parts: []guard{{op: opGiven}}}}},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv sync "},
+				{kind: callPiece, index: 54},
+			}},
+		},
+		{
+			Name:   "pip-install",
+			Source: Place{"python.rules", 137, 142},
+			Match:  []string{"pip install rich", "pip3 install -r req.txt", "pip -q install -U rich"},
+			Skip:   []string{"pip uninstall rich"},
+			when:   &guard{op: opEqual, index: 22, value: "install"},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv add "},
+				{kind: namedPiece, text: "-Requirements"},
+				{kind: namedPiece, text: "-Constraints", index: 1},
+				{kind: namedPiece, text: "-Editable", index: 2},
+				{text: " "},
+				{kind: holePiece, index: 23},
+				{text: " "},
+				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
+					{kind: callPiece, index: 55},
+				}},
+				{text: " "},
+				{kind: guardedPiece, when: &guard{op: opGiven, index: 12}, body: []piece{
+					{text: "--prerelease allow"},
+				}},
+				{text: " "},
+				{kind: namedPiece, text: "-Index", index: 3},
+				{kind: namedPiece, text: "-Indexes", index: 4},
+				{kind: namedPiece, text: "-Links", index: 5},
+				{kind: namedPiece, text: "-Hosts", index: 6},
+				{kind: namedPiece, text: "-NoIndex", index: 7},
+				{kind: namedPiece, text: "-NoCache", index: 8},
+				{kind: namedPiece, text: "-NoIsolation", index: 9},
+				{kind: namedPiece, text: "-Reinstall", index: 10},
+			}},
+		},
+		{
+			Name:   "pip-uninstall-listed",
+			Source: Place{"python.rules", 144, 147},
+			Match:  []string{"pip uninstall -r req.txt"},
+			when:   &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "uninstall"}, {op: opGiven}}},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv pip uninstall "},
+				{kind: namedPiece, text: "-Requirements"},
+				{text: " "},
+				{kind: holePiece, index: 23},
+			}},
+		},
+		{
+			Name:   "pip-uninstall",
+			Source: Place{"python.rules", 149, 152},
+			Match:  []string{"pip uninstall -y rich"},
+			when:   &guard{op: opEqual, index: 22, value: "uninstall"},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv remove "},
+				{kind: holePiece, index: 23},
+			}},
+		},
+		{
+			Name:   "pip-inspect",
+			Source: Place{"python.rules", 154, 157},
+			Match:  []string{"pip list --outdated", "pip show rich"},
+			when:   &guard{op: opAny, parts: []guard{{op: opEqual, index: 22, value: "list"}, {op: opEqual, index: 22, value: "freeze"}, {op: opEqual, index: 22, value: "show"}, {op: opEqual, index: 22, value: "check"}}},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv pip "},
+				{kind: holePiece, index: 22},
+				{text: " "},
+				{kind: holePiece, index: 23},
+				{text: " "},
+				{kind: namedPiece, text: "-Format", index: 14},
+				{kind: namedPiece, text: "-Outdated", index: 15},
+			}},
+		},
+		{
+			Name:   "pip-cache",
+			Source: Place{"python.rules", 159, 162},
+			Match:  []string{"pip cache purge"},
+			when:   &guard{op: opEqual, index: 22, value: "cache"},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv cache "},
+				{kind: guardedPiece, when: &guard{op: opCall, index: 56}, body: []piece{
+					{text: "clean"},
+				}},
+				{text: " "},
+				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opCall, index: 57}}}, body: []piece{
+					{text: "dir"},
+				}},
+			}},
+		},
+		{
+			Name:   "pip-wheel",
+			Source: Place{"python.rules", 164, 167},
+			Match:  []string{"pip wheel ."},
+			when:   &guard{op: opEqual, index: 22, value: "wheel"},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv build --wheel "},
+				{kind: holePiece, index: 23},
+			}},
+		},
+		{
+			Name:   "pip-version",
+			Source: Place{"python.rules", 169, 172},
+			Match:  []string{"pip --version"},
+			when:   &guard{op: opGiven, index: 13},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
+				{text: "uv --version"},
+			}},
+		},
+		{
+			Name:    "pip",
+			Source:  Place{"python.rules", 174, 177},
+			Match:   []string{"pip download rich"},
+			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv: see uv add, uv run --with and uv pip --help"},
+		},
+	},
+}
+
+var commandPoetry = Command{
+	Names:   []string{"poetry"},
+	Summary: "poetry manages a project, as uv does.",
+	Source:  Place{"python.rules", 180, 186},
+	Native:  true,
+	ordered: true,
+	usage:   1,
+	holes: []hole{
+		{name: "action", kind: textHole, operand: true},
+		{name: "arguments", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "-C", ignored: true, takes: requiredValue},
+		{text: "--directory", ignored: true, takes: requiredValue},
+		{text: "-P", ignored: true, takes: requiredValue},
+		{text: "--project", ignored: true, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "poetry-run",
+			Source: Place{"python.rules", 188, 191},
+			Match:  []string{"poetry run pytest -x"},
+			when:   &guard{op: opEqual, value: "run"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv run "},
+				{kind: holePiece, index: 1},
+			}},
+		},
+		{
+			Name:    "poetry-add",
+			Source:  Place{"python.rules", 193, 196},
+			Match:   []string{"poetry add -G dev pytest"},
+			when:    &guard{op: opEqual, value: "add"},
+			verdict: &verdictForm{decision: like, text: "poetry-add", hole: 1},
+		},
+		{
+			Name:    "poetry-remove",
+			Source:  Place{"python.rules", 198, 201},
+			Match:   []string{"poetry remove rich"},
+			when:    &guard{op: opEqual, value: "remove"},
+			verdict: &verdictForm{decision: like, text: "poetry-remove", hole: 1},
+		},
+		{
+			Name:    "poetry-install",
+			Source:  Place{"python.rules", 203, 206},
+			Match:   []string{"poetry install --with docs"},
+			when:    &guard{op: opAny, parts: []guard{{op: opEqual, value: "install"}, {op: opEqual, value: "sync"}}},
+			verdict: &verdictForm{decision: like, text: "poetry-install", hole: 1},
+		},
+		{
+			Name:   "poetry-update",
+			Source: Place{"python.rules", 208, 211},
+			Match:  []string{"poetry update rich"},
+			when:   &guard{op: opEqual, value: "update"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv sync "},
+				{kind: callPiece, index: 58},
+			}},
+		},
+		{
+			Name:   "poetry-new",
+			Source: Place{"python.rules", 213, 216},
+			Match:  []string{"poetry new app"},
+			when:   &guard{op: opEqual, value: "new"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv init --package "},
+				{kind: holePiece, index: 1},
+			}},
+		},
+		{
+			Name:   "poetry-show",
+			Source: Place{"python.rules", 218, 221},
+			Match:  []string{"poetry show --tree"},
+			when:   &guard{op: opEqual, value: "show"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv tree"},
+			}},
+		},
+		{
+			Name:   "poetry-alike",
+			Source: Place{"python.rules", 223, 227},
+			Match:  []string{"poetry lock"},
+			when:   &guard{op: opAny, parts: []guard{{op: opEqual, value: "init"}, {op: opEqual, value: "lock"}, {op: opEqual, value: "build"}, {op: opEqual, value: "publish"}, {op: opEqual, value: "export"}, {op: opEqual, value: "version"}}},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv "},
+				{kind: holePiece},
+			}},
+		},
+		{
+			Name:    "poetry",
+			Source:  Place{"python.rules", 229, 232},
+			Match:   []string{"poetry shell"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv: see uv init, uv add, uv sync and uv run"},
+		},
+	},
+}
+
+var commandPoetryAdd = Command{
+	Names:   []string{"poetry-add", "poetry-remove"},
+	Summary: "poetry-add and poetry-remove stand for poetry add and poetry remove.",
+	Source:  Place{"python.rules", 235, 244},
+	Native:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "group", kind: textHole},
+		{name: "dev"},
+		{name: "editable"},
+		{name: "extras", kind: textHole, list: true},
+		{name: "optional", kind: textHole},
+		{name: "packages", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "--group", takes: requiredValue},
+		{text: "-G", takes: requiredValue},
+		{text: "--dev", hole: 1},
+		{text: "-D", hole: 1},
+		{text: "--editable", hole: 2},
+		{text: "-e", hole: 2},
+		{text: "--extra", hole: 3, takes: requiredValue},
+		{text: "--extras", hole: 3, takes: requiredValue},
+		{text: "-E", hole: 3, takes: requiredValue},
+		{text: "--optional", hole: 4, takes: requiredValue},
+		{text: "--source", ignored: true, takes: requiredValue},
+		{text: "--python", ignored: true, takes: requiredValue},
+		{text: "--platform", ignored: true, takes: requiredValue},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "poetry-add-packages",
+			Source: Place{"python.rules", 246, 250},
+			Match:  []string{"poetry-add rich@^13.2"},
+			Skip:   []string{"poetry-remove rich"},
+			when:   &guard{op: opEqual, index: -1, value: "poetry-add"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv add "},
+				{kind: namedPiece, text: "-Group"},
+				{kind: namedPiece, text: "-Dev", index: 1},
+				{kind: namedPiece, text: "-Editable", index: 2},
+				{kind: namedPiece, text: "-Extras", index: 3},
+				{kind: namedPiece, text: "-Optional", index: 4},
+				{text: " "},
+				{kind: callPiece, index: 59},
+			}},
+		},
+		{
+			Name:   "poetry-remove-packages",
+			Source: Place{"python.rules", 252, 255},
+			Match:  []string{"poetry-remove -G dev pytest"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv remove "},
+				{kind: namedPiece, text: "-Group"},
+				{kind: namedPiece, text: "-Dev", index: 1},
+				{text: " "},
+				{kind: holePiece, index: 5},
+			}},
+		},
+	},
+}
+
+var commandPoetryInstall = Command{
+	Names:   []string{"poetry-install"},
+	Summary: "poetry-install stands for poetry install.",
+	Source:  Place{"python.rules", 258, 269},
+	Native:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "with", kind: textHole, list: true},
+		{name: "without", kind: textHole, list: true},
+		{name: "alone", kind: textHole, list: true},
+		{name: "extras", kind: textHole, list: true},
+		{name: "allExtras"},
+		{name: "allGroups"},
+		{name: "noDev"},
+		{name: "noRoot"},
+		{name: "rest", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "--group", takes: requiredValue},
+		{text: "--with", takes: requiredValue},
+		{text: "--no-group", hole: 1, takes: requiredValue},
+		{text: "--without", hole: 1, takes: requiredValue},
+		{text: "--only-group", hole: 2, takes: requiredValue},
+		{text: "--only", hole: 2, takes: requiredValue},
+		{text: "--extra", hole: 3, takes: requiredValue},
+		{text: "--extras", hole: 3, takes: requiredValue},
+		{text: "-E", hole: 3, takes: requiredValue},
+		{text: "--all-extras", hole: 4},
+		{text: "--all-groups", hole: 5},
+		{text: "--no-dev", hole: 6},
+		{text: "--no-install-project", hole: 7},
+		{text: "--no-root", hole: 7},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "poetry-sync",
+			Source: Place{"python.rules", 271, 275},
+			Match:  []string{"poetry-install --no-root"},
+			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
+				{text: "uv sync "},
+				{kind: callPiece, index: 60},
+				{text: " "},
+				{kind: callPiece, index: 61},
+				{text: " "},
+				{kind: callPiece, index: 62},
+				{text: " "},
+				{kind: callPiece, index: 63},
+				{text: " "},
+				{kind: namedPiece, text: "-AllExtras", index: 4},
+				{kind: namedPiece, text: "-AllGroups", index: 5},
+				{kind: namedPiece, text: "-NoDev", index: 6},
+				{kind: namedPiece, text: "-NoRoot", index: 7},
+			}},
+		},
+	},
+}
+
 var commandGrep = Command{
 	Names:   []string{"grep", "egrep", "fgrep"},
 	Summary: "grep prints the lines that match a pattern.",
@@ -3014,14 +3638,14 @@ var commandGrep = Command{
 			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Search-Files "},
-				{kind: callPiece, index: 51},
+				{kind: callPiece, index: 64},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 52},
+					{kind: callPiece, index: 65},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 53},
+					{kind: callPiece, index: 66},
 				}},
 			},
 		},
@@ -3081,14 +3705,14 @@ var commandSed = Command{
 			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Stream "},
-				{kind: callPiece, index: 54},
+				{kind: callPiece, index: 67},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 55},
+					{kind: callPiece, index: 68},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 56},
+					{kind: callPiece, index: 69},
 				}},
 			},
 		},
@@ -3144,7 +3768,7 @@ var commandSeq = Command{
 			Source: Place{"seq.rules", 11, 14},
 			Match:  []string{"seq 5", "seq -w 8 10", "seq -s, 5 -2 -1", "seq -f %.2f 0 0.5 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 57},
+				{kind: callPiece, index: 70},
 			}},
 		},
 		{
@@ -3155,7 +3779,7 @@ var commandSeq = Command{
 			excluded: []int{1},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 58},
+					{kind: callPiece, index: 71},
 				}},
 			},
 		},
@@ -3178,7 +3802,7 @@ var commandEval = Command{
 			Source: Place{"shell-commands.rules", 8, 11},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 59},
+				{kind: callPiece, index: 72},
 			}},
 		},
 	},
@@ -3220,6 +3844,15 @@ var commandSource = Command{
 				}},
 			},
 		},
+		{
+			Name:    "python-activate",
+			Summary: "After an environment's activation, python is that environment's own.",
+			Source:  Place{"python.rules", 58, 62},
+			Match:   []string{"source .venv/bin/activate", ". venv/Scripts/Activate.ps1"},
+			Skip:    []string{"source .env"},
+			when:    &guard{op: opCall, index: 51},
+			verdict: &verdictForm{text: "python"},
+		},
 	},
 }
 
@@ -3238,7 +3871,7 @@ var commandBash = Command{
 			Source: Place{"shell-commands.rules", 33, 36},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 60},
+				{kind: callPiece, index: 73},
 			}},
 		},
 	},
@@ -3353,6 +3986,15 @@ var commandCommand = Command{
 					{kind: holePiece, index: 2},
 				}},
 			},
+		},
+		{
+			Name:    "command-lookup",
+			Summary: "command -v names a program, and does not run it.",
+			Source:  Place{"python.rules", 79, 83},
+			Match:   []string{"command -v pip"},
+			Skip:    []string{"command pip list"},
+			when:    &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
+			verdict: &verdictForm{},
 		},
 	},
 }
@@ -3600,7 +4242,7 @@ var commandTest = Command{
 			Source: Place{"shell-control.rules", 37, 40},
 			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 61},
+				{kind: callPiece, index: 74},
 			}},
 		},
 		{
@@ -3633,7 +4275,7 @@ var commandExit = Command{
 			Match:  []string{"exit", "exit 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Shell "},
-				{kind: callPiece, index: 62},
+				{kind: callPiece, index: 75},
 			}},
 		},
 	},
@@ -3656,7 +4298,7 @@ var commandReturn = Command{
 			Match:  []string{"return", "return 1"},
 			exact: &exactForm{template: []piece{
 				{text: "if ($sh.Call) { $sh.Status = "},
-				{kind: callPiece, index: 63},
+				{kind: callPiece, index: 76},
 				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
 			}},
 		},
@@ -3679,7 +4321,7 @@ var commandBreak = Command{
 			Source: Place{"shell-control.rules", 73, 76},
 			Match:  []string{"break", "continue 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 64},
+				{kind: callPiece, index: 77},
 			}},
 		},
 	},
@@ -3705,7 +4347,7 @@ var commandTrap = Command{
 			Source: Place{"shell-control.rules", 87, 90},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 65},
+				{kind: callPiece, index: 78},
 			}},
 		},
 	},
@@ -4081,7 +4723,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 66},
+				{kind: callPiece, index: 79},
 			}},
 		},
 	},
@@ -4138,7 +4780,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 35, 38},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 67},
+				{kind: callPiece, index: 80},
 			}},
 		},
 	},
@@ -4172,7 +4814,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 52, 55},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 68},
+				{kind: callPiece, index: 81},
 			}},
 		},
 	},
@@ -4241,7 +4883,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 89, 92},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 69},
+				{kind: callPiece, index: 82},
 			}},
 		},
 		{
@@ -4296,7 +4938,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 70},
+				{kind: callPiece, index: 83},
 			}},
 		},
 		{
@@ -4440,7 +5082,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 71}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 84}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -4489,7 +5131,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 72},
+					{kind: callPiece, index: 85},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -4522,7 +5164,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 73},
+					{kind: callPiece, index: 86},
 				}},
 			},
 		},
@@ -4877,7 +5519,7 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 74},
+					{kind: callPiece, index: 87},
 				}},
 			},
 		},
@@ -5000,7 +5642,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 75},
+				{kind: callPiece, index: 88},
 			}},
 		},
 		{
@@ -5008,7 +5650,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 76},
+			when:   &guard{op: opCall, index: 89},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -5046,11 +5688,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 77},
+					{kind: callPiece, index: 90},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 78}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 91}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -5123,7 +5765,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 79},
+				{kind: callPiece, index: 92},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5144,12 +5786,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 80},
+					{kind: callPiece, index: 93},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 81},
+					{kind: callPiece, index: 94},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -5245,7 +5887,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 95},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5267,12 +5909,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 83},
+					{kind: callPiece, index: 96},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 84},
+					{kind: callPiece, index: 97},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -5475,7 +6117,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 85},
+				{kind: callPiece, index: 98},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -5494,7 +6136,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 86},
+					{kind: callPiece, index: 99},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -5518,7 +6160,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 87},
+				{kind: callPiece, index: 100},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -5638,7 +6280,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 88},
+				{kind: callPiece, index: 101},
 			}},
 		},
 		{
@@ -5702,7 +6344,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 89},
+				{kind: callPiece, index: 102},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -5718,7 +6360,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 90, style: pathStyle},
+					{kind: callPiece, index: 103, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -5818,7 +6460,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 91},
+				{kind: callPiece, index: 104},
 			}},
 		},
 		{
@@ -5828,7 +6470,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 92},
+					{kind: callPiece, index: 105},
 				}},
 			},
 			caveats: []remark{
@@ -5869,11 +6511,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 93},
+				{kind: callPiece, index: 106},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 94},
+					{kind: callPiece, index: 107},
 				}},
 			},
 		},
@@ -5915,7 +6557,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 95},
+				{kind: callPiece, index: 108},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -5929,7 +6571,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { @($input) -join "},
-					{kind: callPiece, index: 96},
+					{kind: callPiece, index: 109},
 					{text: " }"},
 				}},
 			},
@@ -5986,7 +6628,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 97},
+				{kind: callPiece, index: 110},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -6133,7 +6775,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 98},
+				{kind: callPiece, index: 111},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -6148,15 +6790,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 99},
+					{kind: callPiece, index: 112},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 100},
+					{kind: callPiece, index: 113},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 101},
+					{kind: callPiece, index: 114},
 				}},
 			},
 			caveats: []remark{
@@ -6172,7 +6814,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (@($input) -join \"`n\")[0.."},
-					{kind: callPiece, index: 102},
+					{kind: callPiece, index: 115},
 					{text: "] }"},
 				}},
 			},
@@ -6232,7 +6874,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 103},
+				{kind: callPiece, index: 116},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -6244,9 +6886,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 104},
+				{kind: callPiece, index: 117},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 105},
+				{kind: callPiece, index: 118},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -6263,7 +6905,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 106},
+					{kind: callPiece, index: 119},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -6271,7 +6913,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 107},
+					{kind: callPiece, index: 120},
 				}},
 			},
 			caveats: []remark{
@@ -6288,7 +6930,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 108},
+					{kind: callPiece, index: 121},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -6296,11 +6938,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 109},
+					{kind: callPiece, index: 122},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 110},
+					{kind: callPiece, index: 123},
 				}},
 			},
 			caveats: []remark{
@@ -6316,7 +6958,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 111},
+					{kind: callPiece, index: 124},
 					{text: "..-1] }"},
 				}},
 			},
@@ -6362,7 +7004,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 112},
+				{kind: callPiece, index: 125},
 			}},
 		},
 		{
@@ -6556,7 +7198,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 113},
+				{kind: callPiece, index: 126},
 			}},
 		},
 	},
@@ -6654,7 +7296,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 114},
+				{kind: callPiece, index: 127},
 			}},
 		},
 		{
@@ -6740,7 +7382,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 115},
+				{kind: callPiece, index: 128},
 			}},
 		},
 		{
@@ -6752,7 +7394,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 116},
+					{kind: callPiece, index: 129},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -6789,7 +7431,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 117},
+				{kind: callPiece, index: 130},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -6824,7 +7466,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 118},
+				{kind: callPiece, index: 131},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -6980,7 +7622,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 119},
+				{kind: callPiece, index: 132},
 			}},
 		},
 		{
@@ -7010,7 +7652,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 120},
+					{kind: callPiece, index: 133},
 				}},
 			},
 			caveats: []remark{
@@ -7068,7 +7710,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 121},
+				{kind: callPiece, index: 134},
 			}},
 		},
 		{
@@ -7194,7 +7836,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 122},
+				{kind: callPiece, index: 135},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"pips/rules/ps"
@@ -26,6 +27,8 @@ type Verdict struct {
 	Reason string
 	// Text replaces the name of a rewritten command, or is the command to run in place of a blocked one.
 	Text string
+	// Exempt is a command that gets no verdict in the rest of the line, or nil.
+	Exempt *Command
 }
 
 type verdictForm struct {
@@ -51,12 +54,20 @@ func (c *Call) Verdict(functions Functions, spell func(ps.Word) string) (Verdict
 		verdict.Rule = rule
 		return verdict, err
 	}
+	if form.decision == Allow {
+		return Verdict{Rule: rule, Exempt: Lookup(form.text)}, nil
+	}
 	text, err := c.fill(form.template, functions, shellQuoting(spell))
-	return Verdict{form.decision, rule, form.text, string(text)}, err
+	return Verdict{Decision: form.decision, Rule: rule, Reason: form.text, Text: string(text)}, err
 }
 
 // HasVerdict reports whether the rule is part of a policy.
 func (r *Rule) HasVerdict() bool { return r.verdict != nil }
+
+// Nests reports whether the command runs another, as xargs and env do.
+func (c *Command) Nests() bool {
+	return slices.ContainsFunc(c.holes, func(h hole) bool { return h.kind == commandHole })
+}
 
 // shellQuoting writes holes as the words of a command line.
 type shellQuoting func(ps.Word) string

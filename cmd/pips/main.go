@@ -31,6 +31,7 @@ func commands() []command {
 		{"lsp", "Give an editor the linter's findings and fixes.", &lspCommand{}, 1},
 		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
 		{"translate", "Print a command line as a PowerShell expert would type it.", &translateCommand{}, statusRefused},
+		{"check", "Give the Python policy's verdict on a command line.", &checkCommand{}, statusRefused},
 		{"rules", "List, show, check and format the rules.", &rulesCommand{}, 2},
 	}
 }

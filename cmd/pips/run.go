@@ -19,6 +19,7 @@ type runFlags struct {
 	File    string        `short:"f" placeholder:"FILE" help:"Read the command from FILE, or from stdin if FILE is -."`
 	Timeout time.Duration `placeholder:"30s" help:"Stop the command and all it started after this time, with status 124."`
 	Take    string        `hidden:"" help:"Like -f, but the file is removed once read."`
+	Checked bool          `hidden:"" help:"The text is part of a command line that has passed the Python policy."`
 }
 
 type runCommand struct {
@@ -65,7 +66,7 @@ func runDirectly(args []string) (status int, handled bool) {
 }
 
 func (f *runFlags) run(mode config.Mode, language dialect.Dialect) error {
-	c := run.Command{Mode: mode, Dialect: language, Timeout: f.Timeout, Env: os.Environ(), Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}}
+	c := run.Command{Mode: mode, Dialect: language, Timeout: f.Timeout, Checked: f.Checked, Env: os.Environ(), Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}}
 	if err := f.read(&c); err != nil {
 		return err
 	}

@@ -32,6 +32,7 @@ const (
 	UncheckedExit      Name = "unchecked-exit"
 	NpmScript          Name = "npm-script"
 	Unsupported        Name = "unsupported"
+	PythonPolicy       Name = "python-policy"
 	UnusedIgnore       Name = "unused-ignore"
 )
 
@@ -111,6 +112,9 @@ var Rules = [...]Rule{
 	{Name: Unsupported, Summary: "Bash that pips run refuses",
 		Why: "pips cannot give exactly what bash would, so it runs none of the script.",
 		In:  "build.sh", Bad: "head --no-such-option a.txt", Good: "head a.txt", Target: "pips"},
+	{Name: PythonPolicy, Summary: "pip, poetry or a bare python, in a project that uses uv",
+		Why: "These pass by the project's environment and its lock file. The rule applies only where the Python policy holds.",
+		Bad: "pip install rich", Good: "uv add rich"},
 	{Name: UnusedIgnore, Summary: "A `# pips: ignore` comment that silences nothing",
 		Why: "It would hide a later mistake on that line.",
 		Bad: "npm test # pips: ignore dev-null", Good: "npm test"},

@@ -134,7 +134,7 @@ func (s *session) start(spec process.Spec, descriptors string) (*process.Process
 // spawnShell starts another pips on text. A long text goes through a file, which that pips removes.
 func (s *session) spawnShell(spec process.Spec, descriptors, text string) (reply, error) {
 	spec.Path, spec.Own, spec.Verbatim = s.order.Self, true, true
-	spec.Args = []string{"pips", "run", "--mode=auto", "--dialect=bash", "--", text}
+	spec.Args = []string{"pips", "run", "--mode=auto", "--dialect=bash", "--checked", "--", text}
 	if len(text) > longestArgument {
 		file, err := os.CreateTemp("", "pips-*.sh")
 		if err != nil {
@@ -144,7 +144,7 @@ func (s *session) spawnShell(spec process.Spec, descriptors, text string) (reply
 		if err := errors.Join(err, file.Close()); err != nil {
 			return reply{}, errors.Join(err, os.Remove(file.Name()))
 		}
-		spec.Args = append(spec.Args[:4], "--take", file.Name())
+		spec.Args = append(spec.Args[:5], "--take", file.Name())
 	}
 	spec.Env = append(settingsOf(s.order.Env, spec.Env), spec.Env...)
 	p, err := s.start(spec, descriptors)

@@ -17,6 +17,7 @@ import (
 	forms "pips/runtime/idiom/forms"
 	pattern "pips/runtime/pattern"
 	printf "pips/runtime/printf"
+	python "pips/runtime/python"
 	regex "pips/runtime/regex"
 	sed "pips/runtime/sed"
 	seq "pips/runtime/seq"
@@ -669,7 +670,59 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: grep, search.rules:49
+	// 51: python-activate, python.rules:58
+	func(c *rules.Call) (any, error) {
+		return python.Activates(c.Word(0)), nil
+	},
+	// 52: pip-install-itself, python.rules:117
+	func(c *rules.Call) (any, error) {
+		return python.Only(c.Words(23), "pip"), nil
+	},
+	// 53: pip-install-project, python.rules:131
+	func(c *rules.Call) (any, error) {
+		return python.IsProject(c.Words(2), c.Words(23)), nil
+	},
+	// 54: pip-install-project, python.rules:132
+	func(c *rules.Call) (any, error) {
+		return python.Extras(c.Words(2), c.Words(23)), nil
+	},
+	// 55: pip-install, python.rules:139
+	func(c *rules.Call) (any, error) {
+		return python.Upgrades(c.Words(23)), nil
+	},
+	// 56: pip-cache, python.rules:160
+	func(c *rules.Call) (any, error) {
+		return python.Only(c.Words(23), "purge"), nil
+	},
+	// 57: pip-cache, python.rules:160
+	func(c *rules.Call) (any, error) {
+		return python.Only(c.Words(23), "purge"), nil
+	},
+	// 58: poetry-update, python.rules:209
+	func(c *rules.Call) (any, error) {
+		return python.Upgrades(c.Words(1)), nil
+	},
+	// 59: poetry-add-packages, python.rules:247
+	func(c *rules.Call) (any, error) {
+		return python.Requirements(c.Words(5)), nil
+	},
+	// 60: poetry-sync, python.rules:273
+	func(c *rules.Call) (any, error) {
+		return python.Each("--group", c.Words(0)), nil
+	},
+	// 61: poetry-sync, python.rules:273
+	func(c *rules.Call) (any, error) {
+		return python.Each("--no-group", c.Words(1)), nil
+	},
+	// 62: poetry-sync, python.rules:273
+	func(c *rules.Call) (any, error) {
+		return python.Each("--only-group", c.Words(2)), nil
+	},
+	// 63: poetry-sync, python.rules:273
+	func(c *rules.Call) (any, error) {
+		return python.Each("--extra", c.Words(3)), nil
+	},
+	// 64: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -716,7 +769,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: grep, search.rules:50
+	// 65: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -763,7 +816,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 53: grep, search.rules:51
+	// 66: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -810,7 +863,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 54: sed, search.rules:73
+	// 67: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -834,7 +887,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 55: sed, search.rules:74
+	// 68: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -858,7 +911,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 56: sed, search.rules:75
+	// 69: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -882,7 +935,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 57: seq, seq.rules:12
+	// 70: seq, seq.rules:12
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 0, 1) {
 			return nil, rules.ErrLate
@@ -893,7 +946,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 58: seq-integers, seq.rules:18
+	// 71: seq-integers, seq.rules:18
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -904,7 +957,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 59: eval, shell-commands.rules:9
+	// 72: eval, shell-commands.rules:9
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -912,7 +965,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 60: bash, shell-commands.rules:34
+	// 73: bash, shell-commands.rules:34
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -923,7 +976,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 61: test, shell-control.rules:38
+	// 74: test, shell-control.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -934,28 +987,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 62: exit, shell-control.rules:50
+	// 75: exit, shell-control.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 63: return, shell-control.rules:62
+	// 76: return, shell-control.rules:62
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 64: break, shell-control.rules:74
+	// 77: break, shell-control.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 65: trap, shell-control.rules:88
+	// 78: trap, shell-control.rules:88
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -963,7 +1016,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: declare, shell-variables.rules:9
+	// 79: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -974,7 +1027,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: set, shell-variables.rules:36
+	// 80: set, shell-variables.rules:36
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -982,7 +1035,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: shopt, shell-variables.rules:53
+	// 81: shopt, shell-variables.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1000,19 +1053,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: echo, shell-variables.rules:90
+	// 82: echo, shell-variables.rules:90
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 70: read-line, shell-variables.rules:114
+	// 83: read-line, shell-variables.rules:114
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 71: env-plain, system-launch.rules:21
+	// 84: env-plain, system-launch.rules:21
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 72: printenv-plain, system-launch.rules:45
+	// 85: printenv-plain, system-launch.rules:45
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -1023,7 +1076,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: sleep, system-launch.rules:58
+	// 86: sleep, system-launch.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -1031,7 +1084,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: uname, system-machine.rules:80
+	// 87: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1042,7 +1095,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: ps, system-processes.rules:13
+	// 88: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1053,14 +1106,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 76: ps-all, system-processes.rules:17
+	// 89: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 77: kill, system-processes.rules:34
+	// 90: kill, system-processes.rules:34
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1068,11 +1121,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 78: kill, system-processes.rules:35
+	// 91: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 79: pgrep, system-processes.rules:63
+	// 92: pgrep, system-processes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1083,7 +1136,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: pgrep-named, system-processes.rules:69
+	// 93: pgrep-named, system-processes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1094,7 +1147,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: pgrep-named, system-processes.rules:70
+	// 94: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1105,7 +1158,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: pkill, system-processes.rules:101
+	// 95: pkill, system-processes.rules:101
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1116,7 +1169,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 83: pkill-named, system-processes.rules:107
+	// 96: pkill-named, system-processes.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1127,7 +1180,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 84: pkill-named, system-processes.rules:108
+	// 97: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1138,28 +1191,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 85: digest, text-codes.rules:56
+	// 98: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 86: digest-files, text-codes.rules:63
+	// 99: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 87: digest-check, text-codes.rules:69
+	// 100: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 88: diff, text-compare.rules:42
+	// 101: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1198,7 +1251,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: cmp, text-compare.rules:71
+	// 102: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1209,7 +1262,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: cmp-silent, text-compare.rules:77
+	// 103: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1217,7 +1270,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 91: cut, text-fields.rules:16
+	// 104: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1236,7 +1289,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 92: cut-lines, text-fields.rules:22
+	// 105: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1247,7 +1300,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: tr, text-fields.rules:38
+	// 106: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1264,7 +1317,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: tr, text-fields.rules:39
+	// 107: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1281,7 +1334,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: paste, text-fields.rules:53
+	// 108: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1292,7 +1345,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: paste-serial, text-fields.rules:59
+	// 109: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1303,7 +1356,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: join, text-fields.rules:82
+	// 110: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1322,7 +1375,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: head, text-files.rules:52
+	// 111: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1333,7 +1386,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: head-lines, text-files.rules:58
+	// 112: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1341,7 +1394,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 100: head-lines, text-files.rules:59
+	// 113: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1349,7 +1402,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 101: head-lines, text-files.rules:60
+	// 114: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1357,7 +1410,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 102: head-bytes, text-files.rules:67
+	// 115: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1365,7 +1418,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 103: tail, text-files.rules:90
+	// 116: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1376,7 +1429,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: tail-follow, text-files.rules:96
+	// 117: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1387,7 +1440,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: tail-follow, text-files.rules:96
+	// 118: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1398,7 +1451,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: tail-short, text-files.rules:102
+	// 119: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1406,7 +1459,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: tail-short, text-files.rules:103
+	// 120: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1414,7 +1467,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: tail-lines, text-files.rules:110
+	// 121: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1422,7 +1475,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: tail-lines, text-files.rules:111
+	// 122: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1430,7 +1483,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: tail-lines, text-files.rules:112
+	// 123: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1438,7 +1491,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: tail-bytes, text-files.rules:119
+	// 124: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1446,11 +1499,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: wc, text-files.rules:136
+	// 125: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 113: split, text-files.rules:212
+	// 126: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1474,7 +1527,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 114: nl, text-layout.rules:19
+	// 127: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1497,7 +1550,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 115: fold, text-layout.rules:57
+	// 128: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1508,7 +1561,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 116: fold-lines, text-layout.rules:63
+	// 129: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1516,7 +1569,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 117: expand, text-layout.rules:76
+	// 130: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1527,7 +1580,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 118: unexpand, text-layout.rules:89
+	// 131: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1538,7 +1591,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 119: sort, text-order.rules:30
+	// 132: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1571,7 +1624,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 120: sort-keys, text-order.rules:43
+	// 133: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1582,7 +1635,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 121: uniq, text-order.rules:64
+	// 134: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1603,7 +1656,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: shuf, text-order.rules:113
+	// 135: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -106,7 +106,7 @@ func (r Runner) replacement(run []Tool) (Replacement, error) {
 	if last.endsInEscapedSemicolon() {
 		span.End++
 	}
-	return Replacement{span, ps.Idiom{Code: "& " + ps.String(r.Self) + " run --mode auto --dialect bash " + line.code()}}, nil
+	return Replacement{span, ps.Idiom{Code: "& " + ps.String(r.Self) + " run --mode auto --dialect bash --checked " + line.code()}}, nil
 }
 
 // commandLine is bash, in pieces of which PowerShell computes some.

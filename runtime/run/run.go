@@ -15,6 +15,7 @@ import (
 	"pips/runtime/dialect"
 	"pips/runtime/functions"
 	"pips/runtime/host"
+	"pips/runtime/policy"
 	"pips/runtime/process"
 	"pips/runtime/translate"
 )
@@ -23,6 +24,7 @@ import (
 const (
 	StatusTimeout = 124
 	StatusRefused = 125
+	StatusBlocked = 126
 )
 
 // Command is a command line and all that it runs with.
@@ -44,6 +46,8 @@ type Command struct {
 	// Signals, if set, are the command's signals.
 	Signals  <-chan os.Signal
 	Settings config.Settings
+	// Checked says that the text is part of a command line that has passed the Python policy.
+	Checked bool
 	// TrackDir asks for Result.Dir after PowerShell input too, which costs a temporary file.
 	TrackDir bool
 	// Self is the pips program, which keeps hosts and runs background lists. It defaults to this one.
@@ -82,13 +86,17 @@ func Run(ctx context.Context, c Command) (Result, error) {
 		result.Dir = c.Dir
 	}
 	if err != nil {
-		result.Status = statusOf(err)
+		result.Status = StatusOf(err)
 	}
 	return result, err
 }
 
-func statusOf(err error) int {
+// StatusOf returns the exit status for an error of Run or Translate.
+func StatusOf(err error) int {
 	const signalled, sigTerm = 128, 15
+	if _, ok := errors.AsType[*policy.Blocked](err); ok {
+		return StatusBlocked
+	}
 	if signal, ok := errors.AsType[Signal](err); ok {
 		return signalled + int(signal)
 	}
@@ -158,15 +166,26 @@ func (c *Command) complete() (err error) {
 
 // Translate returns what Run would run, or the refusal that it would give before running anything.
 func (c *Command) Translate() (*translate.Program, error) {
-	if c.Mode == config.Off || c.Mode == config.Hint {
-		return &translate.Program{Script: c.Text, PowerShell: true}, nil
-	}
-	env := c.Env
+	text, language, env := c.Text, c.Dialect, c.Env
 	if env == nil {
 		env = os.Environ()
 	}
+	verbatim := c.Mode == config.Off || c.Mode == config.Hint
+	if verbatim {
+		language = dialect.PowerShell
+	}
+	if !c.Checked {
+		verdict := policy.Check(text, language, policy.Place{Setting: string(c.Settings.Python), Dir: c.Dir, Env: env})
+		if verdict.Verdict == policy.Block {
+			return nil, &policy.Blocked{Reason: verdict.Reason}
+		}
+		text = verdict.Command
+	}
+	if verbatim {
+		return &translate.Program{Script: text, PowerShell: true}, nil
+	}
 	installed := func(name string) bool { return process.Installed(name, env) }
-	return translate.Exact(c.Text, translate.Options{Dialect: c.Dialect, Installed: installed, Name: c.Name, Args: c.Args})
+	return translate.Exact(text, translate.Options{Dialect: language, Installed: installed, Name: c.Name, Args: c.Args})
 }
 
 func (c *Command) runTranslated(ctx context.Context, tree *process.Tree, powerShell string, program *translate.Program) (Result, error) {

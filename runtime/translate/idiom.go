@@ -18,7 +18,7 @@ type Phrase struct {
 // Idiom returns the text as a PowerShell expert would type it. PowerShell stays as it is, but for its POSIX tools.
 // The error, a *bash.Error, says why there is no faithful rendering.
 func Idiom(text string, language dialect.Dialect, o idiom.Options) (Phrase, error) {
-	source, err := read(text, language)
+	source, err := Read(text, language)
 	switch {
 	case err != nil:
 		return Phrase{}, err

@@ -35,7 +35,7 @@ type Program struct {
 
 // Exact translates a command line so that it gives what bash gives. An error is a refusal.
 func Exact(text string, o Options) (*Program, error) {
-	source, err := read(text, o.Dialect)
+	source, err := Read(text, o.Dialect)
 	if err != nil {
 		return nil, err
 	}
@@ -59,8 +59,8 @@ func Exact(text string, o Options) (*Program, error) {
 	return program, nil
 }
 
-// read parses text that is bash, and returns nil for text that is PowerShell.
-func read(text string, chosen dialect.Dialect) (*bash.Source, error) {
+// Read parses text that is bash, and returns nil for text that is PowerShell.
+func Read(text string, chosen dialect.Dialect) (*bash.Source, error) {
 	if chosen == dialect.PowerShell {
 		return nil, nil //nolint:nilnil // there is no bash
 	}

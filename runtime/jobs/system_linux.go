@@ -1,0 +1,30 @@
+package jobs
+
+import (
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// prepareToSupervise adopts the job's orphans, so that even a daemon stays a descendant.
+func prepareToSupervise() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+func bootID() string {
+	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	return strings.TrimSpace(string(id))
+}
+
+// identify returns the boot and the tick at which a living process started, which no change of the clock moves.
+func identify(pid int) string {
+	const state, startTime = 0, 19 // counted after the name; see proc_pid_stat(5)
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	if len(fields) <= startTime || fields[state] == "Z" {
+		return ""
+	}
+	return bootID() + "/" + fields[startTime]
+}
+
+func restarted(j *Job) bool { return j.Identity != "" && !strings.HasPrefix(j.Identity, bootID()) }

@@ -1,0 +1,99 @@
+package jobs
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"pips/runtime/process"
+)
+
+func kernel(name string) *windows.LazyProc {
+	return windows.NewLazySystemDLL("kernel32.dll").NewProc(name)
+}
+
+// makePrivateFolder admits only the user and the system, wherever the folder is. Its files inherit that.
+func makePrivateFolder(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	user, err := windows.GetCurrentProcessToken().GetTokenUser()
+	if err != nil {
+		return err
+	}
+	rights, err := windows.SecurityDescriptorFromString("D:P(A;OICI;FA;;;SY)(A;OICI;FA;;;" + user.User.Sid.String() + ")")
+	if err != nil {
+		return err
+	}
+	name, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return err
+	}
+	attributes := windows.SecurityAttributes{SecurityDescriptor: rights}
+	attributes.Length = uint32(unsafe.Sizeof(attributes))
+	if err := windows.CreateDirectory(name, &attributes); err != nil && !errors.Is(err, fs.ErrExist) {
+		return &fs.PathError{Op: "mkdir", Path: path, Err: err}
+	}
+	return nil
+}
+
+func inspect(pid int, look func(windows.Handle)) {
+	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION|windows.SYNCHRONIZE, false, uint32(pid))
+	if err == nil {
+		look(handle)
+		_ = windows.CloseHandle(handle)
+	}
+}
+
+// identify returns the time at which a living process was created.
+func identify(pid int) (identity string) {
+	inspect(pid, func(handle windows.Handle) {
+		var created, unused windows.Filetime
+		state, _ := windows.WaitForSingleObject(handle, 0)
+		if state != windows.WAIT_OBJECT_0 && windows.GetProcessTimes(handle, &created, &unused, &unused, &unused) == nil {
+			identity = strconv.FormatInt(created.Nanoseconds(), 10)
+		}
+	})
+	return identity
+}
+
+func restarted(j *Job) bool { return time.Since(j.StartedAt.Time) > windows.DurationSinceBoot() }
+
+// confinement says so if the supervisor could not leave its starter's job object.
+func confinement(pid int) (warning string) {
+	inspect(pid, func(handle windows.Handle) {
+		var inside int32
+		if ok, _, _ := kernel("IsProcessInJob").Call(uintptr(handle), 0, uintptr(unsafe.Pointer(&inside))); ok != 0 && inside != 0 {
+			warning = "Windows keeps this job inside its starter's job object, so it may end when the program that owns that does. " +
+				"To outlive that program, start the job from another terminal"
+		}
+	})
+	return warning
+}
+
+// hold needs no lock: a process id means the same to every process here.
+func hold(string) (*os.File, error) { return os.Open(os.DevNull) }
+
+func isHeld(string) bool { return false }
+
+// prepareToSupervise turns Ctrl+C on again for the job's hidden console. A new process group starts without it.
+func prepareToSupervise() { _, _, _ = kernel("SetConsoleCtrlHandler").Call(0, 0) }
+
+// reapOrphans has nothing to do: the job object holds them.
+func reapOrphans(int) {}
+
+// endTree presses Ctrl+C in the job's console. The job object does the rest.
+func endTree(worker *process.Process) {
+	if windows.GenerateConsoleCtrlEvent(windows.CTRL_C_EVENT, 0) == nil {
+		awaitWorker(worker)
+	}
+}
+
+// endSupervisor closes its job object, which ends the rest.
+func endSupervisor(pid int) error { return process.Signal(pid, sigKill) }

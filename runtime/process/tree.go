@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"sync"
 	"time"
 )
@@ -18,6 +19,9 @@ const (
 type TreeOptions struct {
 	// LeaderOnly (PI_PS_KILL_TREE=0) ends the programs that were started, but not their descendants.
 	LeaderOnly bool
+	// Grace, if set, is how long Kill waits before it uses force. Windows has no polite signal, so there
+	// the caller presses Ctrl+C first.
+	Grace time.Duration
 }
 
 // Tree holds the programs of one command and all their descendants, in process groups or job objects.
@@ -97,10 +101,14 @@ func (t *Tree) drop(g *group) {
 	}
 }
 
-// Kill ends every program in the tree, orphans included, and returns within half a second.
+// Kill ends every program in the tree, orphans included, and returns within half a second or its Grace.
 func (t *Tree) Kill() {
-	t.signalAll(sigTerm)
-	for deadline := time.Now().Add(grace); !t.empty() && time.Now().Before(deadline); {
+	polite := sigTerm
+	if onWindows && t.options.Grace > 0 {
+		polite = 0
+	}
+	t.signalAll(polite)
+	for deadline := time.Now().Add(cmp.Or(t.options.Grace, grace)); !t.empty() && time.Now().Before(deadline); {
 		time.Sleep(graceCheck)
 	}
 	t.signalAll(sigKill)

@@ -43,6 +43,8 @@ type Command struct {
 	Files [3]*os.File
 	// Timeout, if positive, stops the command after that time.
 	Timeout time.Duration
+	// Grace, if set, is how long its programs then get before they are killed outright.
+	Grace time.Duration
 	// Signals, if set, are the command's signals.
 	Signals  <-chan os.Signal
 	Settings config.Settings
@@ -110,7 +112,7 @@ func StatusOf(err error) int {
 }
 
 func (c *Command) run(ctx context.Context) (Result, error) {
-	if err := c.complete(); err != nil {
+	if err := c.Complete(); err != nil {
 		return Result{}, err
 	}
 	program, err := c.Translate()
@@ -121,7 +123,7 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	tree, err := process.NewTree(process.TreeOptions{LeaderOnly: !c.Settings.KillTree})
+	tree, err := process.NewTree(process.TreeOptions{LeaderOnly: !c.Settings.KillTree, Grace: c.Grace})
 	if err != nil {
 		return Result{}, err
 	}
@@ -145,8 +147,8 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-// complete fills in the defaults.
-func (c *Command) complete() (err error) {
+// Complete fills in the defaults, as Run does.
+func (c *Command) Complete() (err error) {
 	if c.Env == nil {
 		c.Env = os.Environ()
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -59,7 +58,7 @@ func (c *checkCommand) Run() error {
 	}
 	verdict := policy.Check(text, language, policy.Place{Setting: string(settings.Python), Dir: dir, Env: os.Environ()})
 	if c.JSON {
-		return json.NewEncoder(os.Stdout).Encode(verdict)
+		return printSafeJSON(verdict)
 	}
 	line := verdict.Verdict
 	if verdict.Verdict == policy.Rewrite {

@@ -32,6 +32,7 @@ func commands() []command {
 		{"job", "Run commands in the background, and see their output later.", &jobCommand{}, statusRefused},
 		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
 		{"translate", "Print a command line as a PowerShell expert would type it.", &translateCommand{}, statusRefused},
+		{"explain", "List the commands in a chain.", &explainCommand{}, statusRefused},
 		{"check", "Give the Python policy's verdict on a command line.", &checkCommand{}, statusRefused},
 		{"rules", "List, show, check and format the rules.", &rulesCommand{}, 2},
 	}

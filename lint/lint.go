@@ -106,7 +106,7 @@ func Text(kind snippet.Kind, text string, o Options) ([]Finding, error) {
 
 func inFile(code *snippet.Snippet, f check.Finding) check.Finding {
 	if len(f.Edits) > 0 && f.Caveat == "" && slices.ContainsFunc(f.Edits, func(e snippet.Edit) bool { return code.Hides(e.Text) }) {
-		f.Caveat = "the value of ${{ }} is taken to be one plain word"
+		f.Caveat = "the value that the CI service puts in is taken to be one plain word"
 	}
 	f.Start, f.End = code.Range(f.Start, f.End)
 	f.Message, f.Help = code.Reveal(f.Message), code.Reveal(f.Help)

@@ -5511,15 +5511,18 @@ var commandUname = Command{
 	Rules: []*Rule{
 		{
 			Name:   "uname",
-			Source: Place{"system-machine.rules", 78, 82},
+			Source: Place{"system-machine.rules", 78, 83},
 			Match:  []string{"uname", "uname -sm", "uname -a"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-SystemName "},
 				{kind: holePiece},
 			}},
 			idioms: []idiomForm{
-				{status: ps.Sure, template: []piece{
+				{status: ps.Sure, when: &guard{op: opGiven, index: -5}, template: []piece{
 					{kind: callPiece, index: 87},
+				}},
+				{status: ps.Sure, template: []piece{
+					{kind: callPiece, index: 88},
 				}},
 			},
 		},
@@ -5529,7 +5532,7 @@ var commandUname = Command{
 var commandNproc = Command{
 	Names:   []string{"nproc"},
 	Summary: "nproc counts the processors.",
-	Source:  Place{"system-machine.rules", 85, 88},
+	Source:  Place{"system-machine.rules", 86, 89},
 	usage:   1,
 	holes: []hole{
 		{name: "all"},
@@ -5542,7 +5545,7 @@ var commandNproc = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nproc",
-			Source: Place{"system-machine.rules", 90, 95},
+			Source: Place{"system-machine.rules", 91, 96},
 			Match:  []string{"nproc", "nproc --all --ignore=1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-ProcessorCount "},
@@ -5566,7 +5569,7 @@ var commandNproc = Command{
 var commandClear = Command{
 	Names:   []string{"clear"},
 	Summary: "clear empties the terminal.",
-	Source:  Place{"system-machine.rules", 98, 100},
+	Source:  Place{"system-machine.rules", 99, 101},
 	usage:   1,
 	holes: []hole{
 		{name: "keep"},
@@ -5577,7 +5580,7 @@ var commandClear = Command{
 	Rules: []*Rule{
 		{
 			Name:   "clear",
-			Source: Place{"system-machine.rules", 102, 107},
+			Source: Place{"system-machine.rules", 103, 108},
 			Match:  []string{"clear", "clear -x"},
 			exact: &exactForm{template: []piece{
 				{text: "Clear-Terminal "},
@@ -5598,7 +5601,7 @@ var commandClear = Command{
 var commandTty = Command{
 	Names:   []string{"tty"},
 	Summary: "tty names the terminal on the input.",
-	Source:  Place{"system-machine.rules", 110, 113},
+	Source:  Place{"system-machine.rules", 111, 114},
 	usage:   2,
 	holes: []hole{
 		{name: "silent"},
@@ -5611,7 +5614,7 @@ var commandTty = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tty",
-			Source: Place{"system-machine.rules", 115, 119},
+			Source: Place{"system-machine.rules", 116, 120},
 			Match:  []string{"tty", "tty -s"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-TerminalName "},
@@ -5642,7 +5645,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 88},
+				{kind: callPiece, index: 89},
 			}},
 		},
 		{
@@ -5650,7 +5653,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 89},
+			when:   &guard{op: opCall, index: 90},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -5688,11 +5691,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 90},
+					{kind: callPiece, index: 91},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 91}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 92}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -5765,7 +5768,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 92},
+				{kind: callPiece, index: 93},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5786,12 +5789,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 93},
+					{kind: callPiece, index: 94},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 94},
+					{kind: callPiece, index: 95},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -5887,7 +5890,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 95},
+				{kind: callPiece, index: 96},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5909,12 +5912,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 96},
+					{kind: callPiece, index: 97},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 97},
+					{kind: callPiece, index: 98},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -6117,7 +6120,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 98},
+				{kind: callPiece, index: 99},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -6136,7 +6139,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 99},
+					{kind: callPiece, index: 100},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -6160,7 +6163,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 100},
+				{kind: callPiece, index: 101},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -6280,7 +6283,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 101},
+				{kind: callPiece, index: 102},
 			}},
 		},
 		{
@@ -6344,7 +6347,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 102},
+				{kind: callPiece, index: 103},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -6360,7 +6363,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 103, style: pathStyle},
+					{kind: callPiece, index: 104, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -6460,7 +6463,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 104},
+				{kind: callPiece, index: 105},
 			}},
 		},
 		{
@@ -6470,7 +6473,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 105},
+					{kind: callPiece, index: 106},
 				}},
 			},
 			caveats: []remark{
@@ -6511,11 +6514,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 106},
+				{kind: callPiece, index: 107},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 107},
+					{kind: callPiece, index: 108},
 				}},
 			},
 		},
@@ -6557,7 +6560,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 108},
+				{kind: callPiece, index: 109},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -6571,7 +6574,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { @($input) -join "},
-					{kind: callPiece, index: 109},
+					{kind: callPiece, index: 110},
 					{text: " }"},
 				}},
 			},
@@ -6628,7 +6631,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 110},
+				{kind: callPiece, index: 111},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -6775,7 +6778,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 111},
+				{kind: callPiece, index: 112},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -6790,15 +6793,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 112},
+					{kind: callPiece, index: 113},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 113},
+					{kind: callPiece, index: 114},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 114},
+					{kind: callPiece, index: 115},
 				}},
 			},
 			caveats: []remark{
@@ -6814,7 +6817,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (@($input) -join \"`n\")[0.."},
-					{kind: callPiece, index: 115},
+					{kind: callPiece, index: 116},
 					{text: "] }"},
 				}},
 			},
@@ -6874,7 +6877,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 116},
+				{kind: callPiece, index: 117},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -6886,9 +6889,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 117},
-				{text: " -Start { Select-Tail "},
 				{kind: callPiece, index: 118},
+				{text: " -Start { Select-Tail "},
+				{kind: callPiece, index: 119},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -6905,7 +6908,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 119},
+					{kind: callPiece, index: 120},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -6913,7 +6916,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 120},
+					{kind: callPiece, index: 121},
 				}},
 			},
 			caveats: []remark{
@@ -6930,7 +6933,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 121},
+					{kind: callPiece, index: 122},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -6938,11 +6941,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 122},
+					{kind: callPiece, index: 123},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 123},
+					{kind: callPiece, index: 124},
 				}},
 			},
 			caveats: []remark{
@@ -6958,7 +6961,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 124},
+					{kind: callPiece, index: 125},
 					{text: "..-1] }"},
 				}},
 			},
@@ -7004,7 +7007,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 125},
+				{kind: callPiece, index: 126},
 			}},
 		},
 		{
@@ -7198,7 +7201,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 126},
+				{kind: callPiece, index: 127},
 			}},
 		},
 	},
@@ -7296,7 +7299,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 127},
+				{kind: callPiece, index: 128},
 			}},
 		},
 		{
@@ -7382,7 +7385,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 128},
+				{kind: callPiece, index: 129},
 			}},
 		},
 		{
@@ -7394,7 +7397,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 129},
+					{kind: callPiece, index: 130},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -7431,7 +7434,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 130},
+				{kind: callPiece, index: 131},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -7466,7 +7469,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 131},
+				{kind: callPiece, index: 132},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -7622,7 +7625,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 132},
+				{kind: callPiece, index: 133},
 			}},
 		},
 		{
@@ -7652,7 +7655,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 133},
+					{kind: callPiece, index: 134},
 				}},
 			},
 			caveats: []remark{
@@ -7710,7 +7713,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 134},
+				{kind: callPiece, index: 135},
 			}},
 		},
 		{
@@ -7836,7 +7839,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 135},
+				{kind: callPiece, index: 136},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -30,11 +30,18 @@ func (s *script) commands() {
 		if c.Operator == "." && path.Ext(c.Name.Text) == ".sh" || c.Operator == "." && strings.HasSuffix(c.Name.Text, "/bin/activate") {
 			s.source(c, c.Name, "cannot read a bash script")
 		}
+		if c.Operator != "." && c.Name.Literal && path.Ext(c.Name.Text) == ".sh" && !strings.Contains(c.Name.Text, "=") && s.onWindows(c.Start) {
+			s.add(catalog.POSIXTool, c.Name.Start, c.Name.End, "on Windows, PowerShell opens a shell script in another program and does not wait for it", "").
+				replace(c.Start, c.Name.End, "bash "+strings.ReplaceAll(s.Text(c.Name.Span), `\`, "/"), "bash must be installed")
+		}
 		if c.Operator != "" || c.Name.Kind != powershell.Bare {
 			continue
 		}
 		rule, found := shellWord(c.Name.Text)
 		switch {
+		case c.Pipeline.Chained && c.Index == 0 && !s.legacy && (powershell.IsKeyword(c.Name.Text) || c.Name.Text == "throw"):
+			s.add(catalog.BashKeyword, c.Start, c.End, "after && or ||, PowerShell takes "+c.Name.Text+" for the name of a command", "").
+				replace(c.Start, c.End, "$("+s.Text(c.Span)+")")
 		case !found:
 			s.assignments(c)
 		case s.defined[c.Name.Text]:

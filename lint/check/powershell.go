@@ -22,6 +22,8 @@ type script struct {
 	// elsewhere and dotted are worked out when they are first needed.
 	elsewhere powershell.Regions
 	dotted    *bool
+	// masks are the commands in backticks, which Source shows as variables.
+	masks []snippet.Edit
 }
 
 func inPowerShell(code *snippet.Snippet, target Target) []Finding {
@@ -38,6 +40,7 @@ func inPowerShell(code *snippet.Snippet, target Target) []Finding {
 	s.tools()
 	s.variables()
 	s.uncheckedExit()
+	s.unmask()
 	s.weighStep()
 	return s.all
 }
@@ -111,6 +114,10 @@ func (s *script) tools() {
 		}
 		if r, err := tool.Idiom(s.legacy); err == nil && r.Code != "" {
 			f.replace(r.Start, r.End, string(r.Code), r.Caveats...)
+			if slices.Contains(r.Caveats, mixed.NoStatus) { // in its place, the test would always pass
+				f.Edits = nil
+				s.offerBash(f, tool.Pipeline.Start)
+			}
 		}
 	}
 }

@@ -69,7 +69,28 @@ func (s *script) backticks() {
 		if edits == nil {
 			return
 		}
-		s.Script = powershell.Scan(snippet.Apply(s.Source, edits))
+		s.Script, s.masks = powershell.Scan(snippet.Apply(s.Source, edits)), append(s.masks, edits...)
+	}
+}
+
+// unmask takes the masks out of what the other checks suggest. Their fixes wait for that of the backticks.
+func (s *script) unmask() {
+	slices.SortFunc(s.masks, func(a, b snippet.Edit) int { return cmp.Compare(a.Start, b.Start) })
+	for i := 0; s.masks != nil && i < len(s.all); i++ {
+		f := &s.all[i]
+		end := f.End + len(restOfLine(s.Source, f.End))
+		first, _ := slices.BinarySearchFunc(s.masks, f.Start-maxSuggested, func(m snippet.Edit, at int) int { return cmp.Compare(m.Start, at) })
+		for _, mask := range s.masks[first:] {
+			if mask.Start > end {
+				break
+			}
+			if slices.ContainsFunc(f.Edits, func(e snippet.Edit) bool { return e.Start <= mask.Start && mask.Start < e.End && strings.Contains(e.Text, mask.Text[1:]) }) {
+				f.Edits = nil
+			}
+			if mask.Start >= f.Start {
+				f.Help = strings.Replace(f.Help, mask.Text, "$("+s.snippet.Text[mask.Start+1:mask.End-1]+")", 1)
+			}
+		}
 	}
 }
 
@@ -114,7 +135,7 @@ func (s *script) redirection(c *powershell.Command, r powershell.Redirection) {
 		s.offerBash(s.addSyntax(catalog.HereDocument, r.Start, r.End, r.Operator), c.Pipeline.Start)
 	case r.Operator == "<":
 		f := s.addSyntax(catalog.Redirection, r.Start, r.End, r.Operator)
-		if r.Target.Literal && r.Target.Text != "/dev/null" && c.Index == 0 && !c.Expression {
+		if _, isSyntax := shellWord(c.Name.Text); r.Target.Literal && r.Target.Text != "/dev/null" && c.Index == 0 && !c.Expression && !isSyntax {
 			before := strings.TrimRight(s.Source[c.Start:r.Start], " ")
 			f.replace(c.Start, r.End, "Get-Content -LiteralPath "+s.Text(r.Target.Span)+" | "+before, "the file is read as lines of text, not as bytes")
 		}

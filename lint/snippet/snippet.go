@@ -82,7 +82,10 @@ func (s *Snippet) Place(edits []Edit) []Edit {
 	placed := slices.Clone(edits)
 	for i := range placed {
 		edit := &placed[i]
-		edit.Start, edit.End = s.Range(edit.Start, edit.End)
+		end := edit.End
+		if edit.Start, edit.End = s.Range(edit.Start, end); s.starts != nil && edits[i].Start < end && end < len(s.Text) && isBlank(rune(s.Text[end-1])) {
+			edit.End = int(s.starts[end]) // with the margin of a line that is joined to the one before
+		}
 		edit.Text = strings.ReplaceAll(s.Reveal(edit.Text), "\r\n", "\n")
 		if s.lineBreak == "" && strings.Contains(edit.Text, "\n") {
 			return nil

@@ -78,11 +78,11 @@ func blockIndent(block, value string) string {
 	return strings.Repeat(" ", max(indent(block)-indent(value), 0))
 }
 
-// hideExpressions puts a plain word of the same length in place of each ${{ }}.
+// hideExpressions puts a plain word of the same length in place of each ${{ }} and macro.
 func (s *Snippet) hideExpressions() {
 	var edits []Edit
 	for at := 0; ; {
-		start, end := workflow.NextExpression(s.Text[at:])
+		start, end := s.nextOpaque(s.Text[at:])
 		if start < 0 {
 			break
 		}
@@ -93,6 +93,28 @@ func (s *Snippet) hideExpressions() {
 		s.hidden = append(s.hidden, word, s.Text[start:at])
 	}
 	s.Text = Apply(s.Text, edits)
+}
+
+// nextOpaque returns the range of the first ${{ }} or Azure macro, or -1.
+func (s *Snippet) nextOpaque(text string) (start, end int) {
+	if !s.Step.Macros {
+		return workflow.NextExpression(text)
+	}
+	const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
+	for i := range len(text) {
+		if strings.HasPrefix(text[i:], "${{") {
+			if start, end = workflow.NextExpression(text[i:]); start < 0 {
+				break
+			}
+			return i + start, i + end
+		}
+		if inside, found := strings.CutPrefix(text[i:], "$("); found {
+			if rest := strings.TrimLeft(inside, nameCharacters); len(inside)-len(rest) > 1 && strings.HasPrefix(rest, ")") {
+				return i, len(text) - len(rest) + 1
+			}
+		}
+	}
+	return -1, -1
 }
 
 // Hides reports whether text from the code holds a ${{ }} expression.

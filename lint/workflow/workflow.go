@@ -21,6 +21,8 @@ type Step struct {
 	OnWindows bool
 	// Shared says that another shell runs the same text too.
 	Shared bool
+	// Macros says that Azure replaces each $(name) before the shell sees it.
+	Macros bool
 	// Env holds the maps that set environment variables for the step.
 	Env []*yaml.Node
 
@@ -51,7 +53,11 @@ func PowerShellSteps(text string) ([]*Step, error) {
 		}
 		for _, root := range document.Content {
 			f.github(root)
+			others := len(f.steps)
 			f.azure(root, unknownSystem)
+			for _, step := range f.steps[others:] {
+				step.Macros = true
+			}
 		}
 	}
 	return slices.DeleteFunc(f.steps, func(s *Step) bool { return !s.inPowerShell }), nil

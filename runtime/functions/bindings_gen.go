@@ -1089,13 +1089,24 @@ var Table = rules.Functions{
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
+		value1, err := system.DesktopUnameIdiom(c.Texts(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 88: uname, system-machine.rules:81
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
 		value1, err := system.UnameIdiom(c.Texts(0))
 		if err != nil {
 			return nil, err
 		}
 		return value1, nil
 	},
-	// 88: ps, system-processes.rules:13
+	// 89: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1106,14 +1117,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: ps-all, system-processes.rules:17
+	// 90: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 90: kill, system-processes.rules:34
+	// 91: kill, system-processes.rules:34
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1121,11 +1132,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 91: kill, system-processes.rules:35
+	// 92: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 92: pgrep, system-processes.rules:63
+	// 93: pgrep, system-processes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1136,7 +1147,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: pgrep-named, system-processes.rules:69
+	// 94: pgrep-named, system-processes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1147,7 +1158,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: pgrep-named, system-processes.rules:70
+	// 95: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1158,7 +1169,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: pkill, system-processes.rules:101
+	// 96: pkill, system-processes.rules:101
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1169,7 +1180,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: pkill-named, system-processes.rules:107
+	// 97: pkill-named, system-processes.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1180,7 +1191,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: pkill-named, system-processes.rules:108
+	// 98: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1191,28 +1202,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: digest, text-codes.rules:56
+	// 99: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 99: digest-files, text-codes.rules:63
+	// 100: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 100: digest-check, text-codes.rules:69
+	// 101: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 101: diff, text-compare.rules:42
+	// 102: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1251,7 +1262,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 102: cmp, text-compare.rules:71
+	// 103: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1262,7 +1273,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 103: cmp-silent, text-compare.rules:77
+	// 104: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1270,7 +1281,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: cut, text-fields.rules:16
+	// 105: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1289,7 +1300,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: cut-lines, text-fields.rules:22
+	// 106: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1300,7 +1311,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: tr, text-fields.rules:38
+	// 107: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1317,7 +1328,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: tr, text-fields.rules:39
+	// 108: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1334,7 +1345,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: paste, text-fields.rules:53
+	// 109: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1345,7 +1356,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: paste-serial, text-fields.rules:59
+	// 110: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1356,7 +1367,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: join, text-fields.rules:82
+	// 111: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1375,7 +1386,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: head, text-files.rules:52
+	// 112: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1386,7 +1397,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: head-lines, text-files.rules:58
+	// 113: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1394,7 +1405,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 113: head-lines, text-files.rules:59
+	// 114: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1402,7 +1413,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 114: head-lines, text-files.rules:60
+	// 115: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1410,7 +1421,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 115: head-bytes, text-files.rules:67
+	// 116: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1418,7 +1429,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 116: tail, text-files.rules:90
+	// 117: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1429,7 +1440,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 117: tail-follow, text-files.rules:96
+	// 118: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1440,7 +1451,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 118: tail-follow, text-files.rules:96
+	// 119: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1451,7 +1462,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 119: tail-short, text-files.rules:102
+	// 120: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1459,7 +1470,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 120: tail-short, text-files.rules:103
+	// 121: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1467,7 +1478,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 121: tail-lines, text-files.rules:110
+	// 122: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1475,7 +1486,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: tail-lines, text-files.rules:111
+	// 123: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1483,7 +1494,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 123: tail-lines, text-files.rules:112
+	// 124: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1491,7 +1502,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 124: tail-bytes, text-files.rules:119
+	// 125: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1499,11 +1510,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 125: wc, text-files.rules:136
+	// 126: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 126: split, text-files.rules:212
+	// 127: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1527,7 +1538,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 127: nl, text-layout.rules:19
+	// 128: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1550,7 +1561,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 128: fold, text-layout.rules:57
+	// 129: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1561,7 +1572,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 129: fold-lines, text-layout.rules:63
+	// 130: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1569,7 +1580,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 130: expand, text-layout.rules:76
+	// 131: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1580,7 +1591,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 131: unexpand, text-layout.rules:89
+	// 132: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1591,7 +1602,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 132: sort, text-order.rules:30
+	// 133: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1624,7 +1635,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 133: sort-keys, text-order.rules:43
+	// 134: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1635,7 +1646,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 134: uniq, text-order.rules:64
+	// 135: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1656,7 +1667,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 135: shuf, text-order.rules:113
+	// 136: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -12,6 +12,9 @@ import (
 	"pips/runtime/powershell"
 )
 
+// NoStatus is the caveat of an idiom that answers with a value, where what follows asks for a status.
+const NoStatus = "it sets no exit status: test its result with if"
+
 // Replacement is code to stand in place of a span of the script.
 type Replacement struct {
 	powershell.Span
@@ -102,7 +105,7 @@ func (t Tool) Idiom(legacy bool) (Replacement, error) {
 		r.Code = ps.Pipe("Out-String -Stream", r.Code)
 	}
 	if (r.Status == ps.Finds || r.Status == ps.Test) && t.statusCounts() {
-		r.Caveats = append(r.Caveats, "it sets no exit status: test its result with if")
+		r.Caveats = append(r.Caveats, NoStatus)
 	}
 	if t.endsInEscapedSemicolon() {
 		r.End++

@@ -39,24 +39,35 @@ func Find(script *powershell.Script, legacy bool) []Tool {
 }
 
 // seemsFunction recognises a function from elsewhere: exec { }, file -Path a, or a plain word such as hash
-// in a script that reads others.
+// in a script that reads others, or with only variables after it.
 func (t Tool) seemsFunction(imports bool) bool {
-	return imports && t.Rules.Builtin || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && t.Args[0].Text != "{}" ||
+	onlyValues := len(t.Args) > 1 && !slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return arg.Kind != powershell.Value })
+	return t.Rules.Builtin && (imports || onlyValues) || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && t.Args[0].Text != "{}" ||
 		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return powershell.IsCommonParameter(arg.Text) })
 }
 
 func recognize(script *powershell.Script, c *powershell.Command, legacy bool) (Tool, bool) {
 	name := c.Name.Text
-	if c.Operator == "." || !c.Name.Literal || name == "" || name[0] < 'a' {
+	if c.Operator == "." || !c.Name.Literal || name == "" || name[0] < 'a' || powershell.IsKeyword(name) {
 		return Tool{}, false
 	}
 	t := Tool{Command: c, Script: script, Rules: rules.Lookup(name)}
 	if cmdlet := powershell.LookAlike(name); cmdlet != nil && (legacy || !cmdlet.DesktopOnly) {
 		t.LookAlike, t.Foreign = cmdlet, cmdlet.Foreign(c.Args)
+		if t.Foreign == nil && t.readsFiles() {
+			t.Foreign = &c.Args[len(c.Args)-1]
+		}
 		return t, t.Foreign != nil && !slices.ContainsFunc(c.Args, t.isOwnParameter)
 	}
 	return t, t.Rules != nil && !powershell.IsShell(name) && (t.Rules.Native || !powershell.IsBuiltIn(name)) &&
 		(!powershell.IsSystemProgram(name) || t.hasPOSIXArguments())
+}
+
+// readsFiles recognises `sort a.txt` and `diff a.txt b.txt`: the cmdlets would sort nothing, and compare the names.
+func (t Tool) readsFiles() bool {
+	isFile := func(i int) bool { return i >= 0 && t.Args[i].Kind == powershell.Bare && t.Args[i].Literal }
+	last := len(t.Args) - 1
+	return t.Index == 0 && isFile(last) && (t.LookAlike.Name == "Sort-Object" || t.LookAlike.Name == "Compare-Object" && isFile(last-1))
 }
 
 func (t Tool) isOwnParameter(arg powershell.Word) bool {

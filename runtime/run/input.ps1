@@ -10,7 +10,7 @@ if ($pips.Utf8) {
     }
     catch { $Error.RemoveAt(0) } # there is no console
 }
-if ($null -ne $PSStyle -and [Console]::IsOutputRedirected) { $PSStyle.OutputRendering = 'PlainText' }
+if ($IsCoreCLR -and $null -ne $PSStyle -and [Console]::IsOutputRedirected) { $PSStyle.OutputRendering = 'PlainText' }
 
 $pipsMistakes = $null
 $pips.Body = [Management.Automation.Language.Parser]::ParseInput($pips.Text, [ref]$null, [ref]$pipsMistakes).EndBlock

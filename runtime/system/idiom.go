@@ -73,6 +73,17 @@ func Forces(words []ps.Word) bool {
 	return len(words) > 0 && slices.Contains([]string{"-9", "-KILL", "-SIGKILL"}, words[0].Text)
 }
 
+// DesktopUnameIdiom is UnameIdiom for Windows PowerShell 5.1, which may lack RuntimeInformation.
+func DesktopUnameIdiom(parts []string) (ps.Idiom, error) {
+	idiom, err := UnameIdiom(parts)
+	if strings.HasSuffix(string(idiom.Code), "OSArchitecture") {
+		idiom.Code = "$env:PROCESSOR_ARCHITECTURE"
+	} else if strings.HasSuffix(string(idiom.Code), "OSDescription") {
+		idiom.Code = "[Environment]::OSVersion.VersionString"
+	}
+	return idiom, err
+}
+
 // UnameIdiom returns .NET's nearest answer to the options of uname.
 func UnameIdiom(parts []string) (ps.Idiom, error) {
 	const runtimeInformation = "[Runtime.InteropServices.RuntimeInformation]::"

@@ -193,3 +193,12 @@ func unknown(name string, known []string) error {
 	}
 	return fmt.Errorf("%q is no setting; the settings are %s", name, strings.Join(known, ", "))
 }
+
+// Entry returns one setting.
+func (s *Settings) Entry(name string) (Entry, error) {
+	if strings.EqualFold(name, homeKey) {
+		return Entry{homeKey, s.Home, s.Source(homeKey)}, nil
+	}
+	k, err := s.key(name)
+	return Entry{k.name, k.value(), s.Source(k.name)}, err
+}

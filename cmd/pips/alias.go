@@ -1,0 +1,22 @@
+package main
+
+import (
+	"errors"
+
+	"pips/runtime/alias"
+	"pips/runtime/config"
+	"pips/runtime/dialect"
+)
+
+// aliasCommand runs one of the user's aliases from inside translated bash.
+type aliasCommand struct {
+	Words []string `arg:"" passthrough:"all"`
+}
+
+func (c *aliasCommand) Run() error {
+	script := alias.Script(c.Words)
+	if script == "" {
+		return errors.New("this command is for pips's own use; aliases go in the file that pips config names")
+	}
+	return (&runFlags{Words: []string{"--", script}}).run(config.Off, dialect.PowerShell)
+}

@@ -1,0 +1,26 @@
+package run
+
+import (
+	"time"
+
+	"pips/runtime/history"
+)
+
+// note adds a translation to the history. A home folder that cannot be written stops no command; pips doctor reports it.
+func (c *Command) note(outcome string, names []string) {
+	if c.Settings.Home != "" && !c.Checked {
+		_ = history.AddTranslation(c.Settings.Home, outcome, names)
+	}
+}
+
+// measure adds a command to the telemetry, if the user asked for that.
+func (c *Command) measure(began time.Time, result Result) {
+	if !c.Settings.Telemetry || c.Settings.Home == "" || c.Checked {
+		return
+	}
+	status := &result.Status
+	if c.stopper.cause.Load() != nil {
+		status = nil
+	}
+	_ = history.AddMetric(c.Settings.Home, c.Text, c.translated, status, time.Since(began))
+}

@@ -102,7 +102,9 @@ func (c *configSetCommand) Run() error { return changeSetting("Set %s in %s\n", 
 
 type configUnsetCommand struct{ settingKey }
 
-func (c *configUnsetCommand) Run() error { return changeSetting("%s is not set in %s now\n", c.Key, nil) }
+func (c *configUnsetCommand) Run() error {
+	return changeSetting("%s is not set in %s now\n", c.Key, nil)
+}
 
 func changeSetting(done, key string, values []string) error {
 	dir, err := os.Getwd()

@@ -30,6 +30,8 @@ func commands() []command {
 		{"lint", "Find bash wherever PowerShell will have to run it, and fix it.", &lintCommand{}, statusTrouble},
 		{"lsp", "Give an editor the linter's findings and fixes.", &lspCommand{}, 1},
 		{"job", "Run commands in the background, and see their output later.", &jobCommand{}, statusRefused},
+		{"config", "Show and change the settings.", &configCommand{}, statusRefused},
+		{"alias", "", &aliasCommand{}, statusRefused},
 		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
 		{"translate", "Print a command line as a PowerShell expert would type it.", &translateCommand{}, statusRefused},
 		{"explain", "List the commands in a chain.", &explainCommand{}, statusRefused},

@@ -8,7 +8,9 @@ import (
 	"os"
 	"strings"
 
+	"pips/runtime/alias"
 	"pips/runtime/dialect"
+	"pips/runtime/history"
 	"pips/runtime/idiom"
 	"pips/runtime/process"
 	"pips/runtime/translate"
@@ -47,10 +49,16 @@ func (c *translateCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	result, err := c.translate(text)
+	_, settings, err := settingsHere()
 	if err != nil {
 		return err
 	}
+	result, err := c.translate(text, settings.Aliases)
+	if err != nil {
+		history.AddTranslation(settings.Home, history.Refused, nil)
+		return err
+	}
+	history.AddTranslation(settings.Home, history.Shown, result.Rules)
 	if c.JSON {
 		result.Caveats, result.Rules = append([]string{}, result.Caveats...), append([]string{}, result.Rules...)
 		encoder := json.NewEncoder(os.Stdout)
@@ -81,10 +89,14 @@ func (c *translateCommand) text() (string, error) {
 	return string(text), err
 }
 
-func (c *translateCommand) translate(text string) (translation, error) {
+func (c *translateCommand) translate(text string, aliases map[string]string) (translation, error) {
 	language, err := dialect.Parse(c.Dialect)
 	if err != nil {
 		return translation{}, err
+	}
+	line := alias.Expand(alias.Line{Text: text, Dialect: language}, aliases, "pips")
+	if text, language = line.Text, line.Dialect; line.Final {
+		return translation{PowerShell: text, Dialect: dialect.Bash.String()}, nil
 	}
 	if c.Exact {
 		return exactTranslation(text, language)

@@ -4,16 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"pips/runtime/textfile"
 )
 
 const (
@@ -38,14 +35,11 @@ func read(path string) (*document, error) {
 	case info.Size() > largestFile:
 		return nil, fmt.Errorf("%s is longer than the limit of %d MiB", path, largestFile>>20)
 	}
-	text, err := os.ReadFile(path)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
+	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	return &document{path: path, text: text}, nil
+	return &document{path: path, text: []byte(text)}, nil
 }
 
 func (d *document) parse() (err error) {
@@ -151,18 +145,13 @@ func Text(path, name string) (string, error) {
 	return "", nil
 }
 
-// write replaces a file in one step. A link to it stays a link.
-func write(path string, text []byte) error {
-	if path == "" {
+// write replaces a file of the home folder, which only its user may enter.
+func (s *Settings) write(path string, text []byte) error {
+	if s.Home == "" {
 		return ErrNoHome
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	if err := os.MkdirAll(s.Home, 0o700); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	return textfile.Write(path, string(text))
 }

@@ -27,7 +27,7 @@ func Set(dir string, env []string, name string, values ...string) (string, error
 	}
 	k, err := s.key(name)
 	if len(values) == 0 && remove(&d.root, name) { // a misspelt key can go too
-		return d.path, write(d.path, d.root.Pack())
+		return d.path, s.write(d.path, d.root.Pack())
 	}
 	if err != nil || len(values) == 0 {
 		return d.path, err
@@ -44,7 +44,7 @@ func Set(dir string, env []string, name string, values ...string) (string, error
 		return "", err
 	}
 	slot(&d.root, k.name, "\n  ").Value = value.Value
-	return d.path, write(d.path, d.root.Pack())
+	return d.path, s.write(d.path, d.root.Pack())
 }
 
 // slot returns the value that a dotted name leads to, and adds what is missing.

@@ -96,5 +96,5 @@ func Trust(dir string, env []string, grant bool) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return entries, write(s.trustFile(), append(text, '\n'))
+	return entries, s.write(s.trustFile(), append(text, '\n'))
 }

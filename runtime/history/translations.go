@@ -30,13 +30,17 @@ func translations(home string) journal {
 }
 
 // AddTranslation notes a translation. It is on the path of every command, so it spares the cost of reflection.
-func AddTranslation(home, outcome string, names []string) error {
+// A home folder that cannot be written stops no command; pips doctor reports it.
+func AddTranslation(home, outcome string, names []string) {
 	const mostNames = 50
+	if home == "" {
+		return
+	}
 	var quoted []string
 	for _, name := range names[:min(len(names), mostNames)] {
 		quoted = append(quoted, strconv.Quote(name))
 	}
-	return translations(home).add([]byte(`{"ts":"` + stamp() + `","names":[` + strings.Join(quoted, ",") + `],"outcome":"` + outcome + `"}`))
+	_ = translations(home).add([]byte(`{"ts":"` + stamp() + `","names":[` + strings.Join(quoted, ",") + `],"outcome":"` + outcome + `"}`))
 }
 
 // Translations returns the last ten, newest first.

@@ -49,11 +49,16 @@ func (r *stored) convert() {
 	}
 }
 
+// piFolders returns piTasks's usual folder, and the one that the user chose for it, if any.
+func piFolders(env []string) (usual, chosen string) {
+	agent := config.Path(cmp.Or(process.Getenv(env, "PI_CODING_AGENT_DIR"), "~/.pi/agent"), "")
+	chosen, _ = config.Text(filepath.Join(agent, "extensions", "pi-background-tasks.json"), "tasksDir") // pi reports its own files' faults
+	return filepath.Join(agent, "tasks"), config.Path(chosen, agent)
+}
+
 // sessionFolders returns the folders, named SESSION-PID, in which piTasks keeps its tasks.
-func (s *Store) sessionFolders() (folders []string) {
-	agent := config.Path(cmp.Or(process.Getenv(s.env, "PI_CODING_AGENT_DIR"), "~/.pi/agent"), "")
-	chosen, _ := config.Text(filepath.Join(agent, "extensions", "pi-background-tasks.json"), "tasksDir") // pi reports its own files' faults
-	for _, root := range distinct(filepath.Join(agent, "tasks"), config.Path(chosen, agent), s.settings.TasksDir) {
+func sessionFolders(roots ...string) (folders []string) {
+	for _, root := range distinct(roots...) {
 		entries, _ := os.ReadDir(root)
 		for _, entry := range entries {
 			name := entry.Name()

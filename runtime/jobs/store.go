@@ -46,7 +46,9 @@ func distinct(folders ...string) (kept []string) {
 
 // stems returns the paths of the records, without their extension.
 func (s *Store) stems() (stems []string, problems []error) {
-	for _, folder := range append(distinct(s.Folder(), jobsIn(s.settings.Home)), s.sessionFolders()...) {
+	usual, chosen := piFolders(s.env)
+	own := distinct(s.Folder(), jobsIn(s.settings.Home), jobsIn(chosen))
+	for _, folder := range append(own, sessionFolders(usual, chosen, s.settings.TasksDir)...) {
 		entries, err := os.ReadDir(folder)
 		if err != nil {
 			problems = append(problems, err)

@@ -6,10 +6,10 @@ import (
 	"pips/runtime/history"
 )
 
-// note adds a translation to the history. A home folder that cannot be written stops no command; pips doctor reports it.
+// note adds a translation to the history. A part of a command line is in it already.
 func (c *Command) note(outcome string, names []string) {
-	if c.Settings.Home != "" && !c.Checked {
-		_ = history.AddTranslation(c.Settings.Home, outcome, names)
+	if !c.Checked {
+		history.AddTranslation(c.Settings.Home, outcome, names)
 	}
 }
 

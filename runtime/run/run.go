@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"pips/runtime/alias"
 	"pips/runtime/broker"
 	"pips/runtime/config"
 	"pips/runtime/dialect"
 	"pips/runtime/functions"
+	"pips/runtime/history"
 	"pips/runtime/host"
 	"pips/runtime/policy"
 	"pips/runtime/process"
@@ -55,7 +57,8 @@ type Command struct {
 	// Self is the pips program, which keeps hosts and runs background lists. It defaults to this one.
 	Self string
 
-	stopper *stopper
+	stopper    *stopper
+	translated bool
 }
 
 // Result is how a command ended.
@@ -83,6 +86,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	c.stopper = &stopper{}
 	ctx, finish := c.stopper.watch(ctx, &c)
 	defer finish(nil)
+	began := time.Now()
 	result, err := c.run(ctx)
 	if result.Dir == "" {
 		result.Dir = c.Dir
@@ -90,6 +94,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		result.Status = StatusOf(err)
 	}
+	c.measure(began, result)
 	return result, err
 }
 
@@ -117,7 +122,11 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	}
 	program, err := c.Translate()
 	if err != nil {
+		c.note(history.Refused, nil)
 		return Result{}, err
+	}
+	if c.translated = !program.PowerShell || len(program.Names) > 0; c.translated {
+		c.note(history.Ran, program.Names)
 	}
 	powerShell, err := host.Find(c.Settings.Executable, c.Dir, c.Env)
 	if err != nil {
@@ -175,6 +184,11 @@ func (c *Command) Translate() (*translate.Program, error) {
 	verbatim := c.Mode == config.Off || c.Mode == config.Hint
 	if verbatim {
 		language = dialect.PowerShell
+	}
+	// As in bash, aliases do not reach into a script file.
+	if !verbatim && !c.Checked && c.Name == "" {
+		line := alias.Expand(alias.Line{Text: text, Dialect: language}, c.Settings.Aliases, c.Self)
+		text, language, verbatim = line.Text, line.Dialect, line.Final
 	}
 	if !c.Checked {
 		verdict := policy.Check(text, language, policy.Place{Setting: string(c.Settings.Python), Dir: c.Dir, Env: env})

@@ -17,3 +17,6 @@ func findProgram(path string, _ []string) (string, error) {
 func spellings(name string) []string { return []string{name} }
 
 func isImpostor(_, _ string) bool { return false }
+
+// Impostors returns nothing: only Windows has programs that pose as the POSIX tools.
+func Impostors([]string) []string { return nil }

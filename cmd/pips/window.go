@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+
+	"pips/runtime/config"
+	"pips/runtime/dialect"
+	"pips/runtime/host"
+	"pips/runtime/process"
+	"pips/runtime/run"
+	"pips/runtime/window"
+)
+
+const whereWindowsOpen = `It opens as a tab in Windows Terminal, else as a new console. On other systems it is a tmux window, or the desktop's terminal.`
+
+type newCommand struct{}
+
+func (newCommand) Help() string {
+	return whereWindowsOpen + " With PI_PS_RUN_PI=1 it starts pi.\n\nExample:\n\n    pips new"
+}
+
+func (newCommand) Run() error { return openShell(false) }
+
+type cloneCommand struct{}
+
+func (cloneCommand) Help() string {
+	return whereWindowsOpen + " PowerShell stays open after pi.\n\nExample:\n\n    pips clone"
+}
+
+func (cloneCommand) Run() error { return openShell(true) }
+
+func openShell(clone bool) error {
+	dir, settings, err := settingsHere()
+	if err != nil {
+		return err
+	}
+	env := os.Environ()
+	powerShell, err := host.Find(settings.Executable, dir, env)
+	if err != nil {
+		return err
+	}
+	if !clone {
+		dir = ""
+	} else if dir == "" {
+		return errors.New("the current folder has gone")
+	}
+	runPi := clone || settings.RunPi
+	kind, err := window.Open(window.Shell(powerShell, dir, env, runPi))
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Opened %s.\n", kind)
+	if runPi && !process.Installed("pi", env) {
+		remark("pi is not on PATH, so it may not start there")
+	}
+	return nil
+}
+
+type windowCommand struct {
+	Words   []string `arg:"" optional:"" name:"cmd" help:"The command line, as one argument."`
+	File    string   `short:"f" placeholder:"FILE" help:"Read the command from FILE, or from stdin if FILE is -."`
+	Mode    string   `enum:",off,hint,auto" default:"" placeholder:"MODE" help:"As for pips run."`
+	Dialect string   `enum:"auto,bash,powershell" default:"auto" help:"The language of the text: ${enum}."`
+	Take    string   `hidden:""`
+}
+
+func (*windowCommand) Help() string {
+	return whereWindowsOpen + ` It closes when the command succeeds, and waits for Enter when it fails.
+
+Example:
+
+    pips window 'npm run dev'`
+}
+
+func (w *windowCommand) Run() (err error) {
+	if w.Take != "" {
+		return runInWindow(w.Take)
+	}
+	if (len(w.Words) == 1) == (w.File != "") || len(w.Words) > 1 {
+		return errors.New("give the command as one argument, as in: pips window 'npm run dev'")
+	}
+	var c run.Command
+	if err := (&runFlags{Words: w.Words, File: w.File}).read(&c); err != nil {
+		return err
+	}
+	if c.Dialect, err = dialect.Parse(w.Dialect); err != nil {
+		return err
+	}
+	if _, c.Settings, err = settingsHere(); err != nil {
+		return err
+	}
+	c.Mode = cmp.Or(config.Mode(w.Mode), c.Settings.Translate)
+	kind, err := window.Run(c)
+	if err != nil {
+		remark(err)
+		return exitStatus(run.StatusOf(err))
+	}
+	fmt.Printf("Opened %s.\n", kind)
+	return nil
+}
+
+// runInWindow keeps the window open after a failure, so that its reason can be read.
+func runInWindow(errand string) error {
+	result := run.Result{Status: statusRefused}
+	c, err := window.Take(errand, os.Environ())
+	if err == nil {
+		c.Files, c.Signals = [3]*os.File{os.Stdin, os.Stdout, os.Stderr}, run.Signals()
+		result, err = run.Run(context.Background(), c)
+		signal.Reset()
+	}
+	if _, signalled := errors.AsType[run.Signal](err); result.Status != 0 && !signalled {
+		if err != nil {
+			remark(err)
+		}
+		remark(fmt.Sprintf("the command ended with status %d. Press Enter to close this window.", result.Status))
+		bufio.NewScanner(os.Stdin).Scan()
+	}
+	return exitStatus(result.Status)
+}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"pips/runtime/config"
-	"pips/runtime/dialect"
 	"pips/runtime/jobs"
-	"pips/runtime/run"
 )
 
 type jobCommand struct {
@@ -26,6 +22,7 @@ type jobCommand struct {
 	Kill      jobKillCommand      `cmd:"" help:"End a job and all that it started: politely, then by force."`
 	Clean     jobCleanCommand     `cmd:"" help:"Remove the files of jobs that have ended."`
 	Cleanup   jobCleanupCommand   `cmd:"" help:"Remove the jobs that ended over 24 hours ago."`
+	Top       jobTopCommand       `cmd:"" help:"Watch the jobs and their output live."`
 	Claim     jobClaimCommand     `cmd:"" help:"Succeed only the first time, so that one watcher announces a job's end."`
 	Supervise jobSuperviseCommand `cmd:"" hidden:""`
 	Work      jobWorkCommand      `cmd:"" hidden:""`
@@ -63,15 +60,12 @@ func (o oneJob) find() (*jobs.Store, jobs.Job, error) {
 }
 
 type jobStartCommand struct {
-	Words       []string          `arg:"" optional:"" name:"cmd" help:"The command line, as one argument. With -f, the script's arguments."`
-	File        string            `short:"f" placeholder:"FILE" help:"Read the command from FILE, or from stdin if FILE is -."`
+	handoverFlags
 	Name        string            `help:"A short name; by default, the start of the description or the command."`
 	Description string            `placeholder:"TEXT" help:"What the job is for."`
 	Owner       string            `placeholder:"WHO" help:"Who started it, for list, kill and clean."`
 	Label       map[string]string `placeholder:"KEY=VALUE" mapsep:"none" help:"Keep a value in the record."`
 	Timeout     span              `placeholder:"30m" help:"End the job after this time; it then fails with 124."`
-	Mode        string            `enum:",off,hint,auto" default:"" placeholder:"MODE" help:"As for pips run."`
-	Dialect     string            `enum:"auto,bash,powershell" default:"auto" help:"The language of the text: ${enum}."`
 	jsonFlag
 }
 
@@ -84,26 +78,16 @@ Examples:
     pips job start --name tests --timeout 20m --json 'go test ./...'`
 }
 
-func (c *jobStartCommand) Run() (err error) {
-	if c.File == "" && len(c.Words) != 1 {
-		return errors.New("give the command as one argument, as in: pips job start 'npm run build'")
-	}
-	command := run.Command{Timeout: time.Duration(c.Timeout)}
-	if err := (&runFlags{Words: c.Words, File: c.File}).read(&command); err != nil {
+func (c *jobStartCommand) Run() error {
+	command, err := c.command()
+	if err != nil {
 		return err
 	}
-	if command.Dialect, err = dialect.Parse(c.Dialect); err != nil {
-		return err
-	}
-	if _, command.Settings, err = settingsHere(); err != nil {
-		return err
-	}
-	command.Mode = cmp.Or(config.Mode(c.Mode), command.Settings.Translate)
+	command.Timeout = time.Duration(c.Timeout)
 	order := jobs.Order{Command: command, Name: c.Name, Description: c.Description, Owner: c.Owner, Labels: c.Label}
 	job, err := jobs.Open(command.Settings, os.Environ()).Start(order)
 	if err != nil {
-		remark(err)
-		return exitStatus(run.StatusOf(err))
+		return refuse(err)
 	}
 	if job.Warning != "" {
 		remark(job.Warning)

@@ -9,6 +9,9 @@ import (
 	"strconv"
 
 	"github.com/alecthomas/kong"
+
+	"pips/runtime/config"
+	"pips/runtime/version"
 )
 
 // statusRefused is the exit status when pips refuses or fails.
@@ -27,16 +30,23 @@ func commands() []command {
 	return []command{
 		{"run", "Run a command line: bash is translated, PowerShell runs as it is. Also pips -c CMD.", &runCommand{}, statusRefused},
 		{"exec", "Run text in PowerShell as it is, with a tip where it is bash.", &execCommand{}, statusRefused},
-		{"lint", "Find bash wherever PowerShell will have to run it, and fix it.", &lintCommand{}, statusTrouble},
-		{"lsp", "Give an editor the linter's findings and fixes.", &lspCommand{}, 1},
-		{"job", "Run commands in the background, and see their output later.", &jobCommand{}, statusRefused},
-		{"config", "Show and change the settings.", &configCommand{}, statusRefused},
-		{"alias", "", &aliasCommand{}, statusRefused},
-		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
 		{"translate", "Print a command line as a PowerShell expert would type it.", &translateCommand{}, statusRefused},
 		{"explain", "List the commands in a chain.", &explainCommand{}, statusRefused},
 		{"check", "Give the Python policy's verdict on a command line.", &checkCommand{}, statusRefused},
+		{"lint", "Find bash wherever PowerShell will have to run it, and fix it.", &lintCommand{}, statusTrouble},
+		{"lsp", "Give an editor the linter's findings and fixes.", &lspCommand{}, 1},
+		{"job", "Run commands in the background, and see their output later.", &jobCommand{}, statusRefused},
+		{"window", "Run a command in a new tab or window.", &windowCommand{}, statusRefused},
+		{"new", "Open PowerShell in a new tab or window.", &newCommand{}, statusRefused},
+		{"clone", "Open a new tab or window in this folder, with pi running.", &cloneCommand{}, statusRefused},
+		{"status", "Show the PowerShell in use, the settings, the jobs and the last translations.", &statusCommand{}, statusRefused},
+		{"doctor", "Try everything out, and say how to mend what is wrong.", &doctorCommand{}, statusRefused},
+		{"config", "Show and change the settings.", &configCommand{}, statusRefused},
+		{"host", "Show or stop the warm PowerShell.", &hostCommand{}, statusRefused},
 		{"rules", "List, show, check and format the rules.", &rulesCommand{}, 2},
+		{"completion", "Print tab completion for PowerShell or bash.", &completionCommand{}, statusRefused},
+		{"alias", "", &aliasCommand{}, statusRefused},
+		{"complete", "", &completeCommand{}, statusRefused},
 	}
 }
 
@@ -52,24 +62,56 @@ func dispatch(args []string) int {
 		printUsage(os.Stderr)
 		return statusRefused
 	}
-	if args[0] == "--help" || args[0] == "-h" || args[0] == "help" {
-		printUsage(os.Stdout)
-		return 0
-	}
 	if status, handled := runDirectly(args); handled {
 		return status
 	}
-	for _, c := range commands() {
-		if c.name == args[0] {
-			return c.finish(c.run(args[1:]))
+	switch args[0] {
+	case "--version", "-V", "version":
+		fmt.Println("pips", version.String())
+		return 0
+	case "--help", "-h", "help":
+		if len(args) == 1 {
+			printUsage(os.Stdout)
+			return 0
 		}
+		args = append(args[1:], "--help")
 	}
-	fmt.Fprintf(os.Stderr, "pips: unknown command %q; see pips --help\n", args[0])
+	if c, found := findCommand(args[0]); found {
+		return c.finish(c.run(args[1:]))
+	}
+	advice := "see pips --help"
+	if near := config.Nearest(args[0], commandNames()); near != "" {
+		advice = "did you mean pips " + near + "?"
+	}
+	remark(fmt.Sprintf("unknown command %q; %s", args[0], advice))
 	return statusRefused
 }
 
+func findCommand(name string) (command, bool) {
+	for _, c := range commands() {
+		if c.name == name {
+			return c, true
+		}
+	}
+	return command{}, false
+}
+
+// commandNames leaves out the commands that are for pips's own use, which have no summary.
+func commandNames() (names []string) {
+	for _, c := range commands() {
+		if c.summary != "" {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+func (c command) parser() (*kong.Kong, error) {
+	return kong.New(c.grammar, kong.Name("pips "+c.name), kong.Description(c.summary), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+}
+
 func (c command) run(args []string) error {
-	parser, err := kong.New(c.grammar, kong.Name("pips "+c.name), kong.Description(c.summary))
+	parser, err := c.parser()
 	if err != nil {
 		return err
 	}
@@ -87,16 +129,26 @@ func (c command) finish(err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
-	fmt.Fprintln(os.Stderr, "pips:", err)
+	remark(err)
 	return c.trouble
 }
 
 func printUsage(w io.Writer) {
-	text := "Usage: pips COMMAND [flags]\n\n"
+	text := "pips runs bash through PowerShell, and finds bash where PowerShell will have to run it.\n\nUsage: pips COMMAND [flags]\n\n"
 	for _, c := range commands() {
 		if c.summary != "" {
 			text += fmt.Sprintf("  %-11s %s\n", c.name, c.summary)
 		}
 	}
-	_, _ = io.WriteString(w, text+"\nRun pips COMMAND --help for its flags and examples.\n")
+	_, _ = io.WriteString(w, text+`
+Examples:
+
+  pips run 'grep -rn TODO src | head -5'
+  pips translate 'rm -rf dist && mkdir -p dist'
+  pips lint --fix
+  pips job start 'npm run build'
+  pips doctor
+
+pips COMMAND --help gives a command's flags and examples, and pips --version the version.
+`)
 }

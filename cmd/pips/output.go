@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pips/runtime/config"
+	"pips/runtime/escape"
 )
 
 // jsonFlag is the --json of the commands that can print a value.
@@ -25,7 +26,8 @@ func (f jsonFlag) show(value any, text func() string) error {
 	return encoder.Encode(value)
 }
 
-func remark(message any) { fmt.Fprintln(os.Stderr, "pips:", message) }
+// remark may quote a file that anyone wrote, so it lets nothing steer the terminal.
+func remark(message any) { fmt.Fprintln(os.Stderr, "pips:", escape.Visible(fmt.Sprint(message))) }
 
 // columns lays rows out side by side. The last column takes any width.
 func columns(rows [][]string) string {

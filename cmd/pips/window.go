@@ -2,15 +2,12 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 
-	"pips/runtime/config"
-	"pips/runtime/dialect"
 	"pips/runtime/host"
 	"pips/runtime/process"
 	"pips/runtime/run"
@@ -63,11 +60,8 @@ func openShell(clone bool) error {
 }
 
 type windowCommand struct {
-	Words   []string `arg:"" optional:"" name:"cmd" help:"The command line, as one argument."`
-	File    string   `short:"f" placeholder:"FILE" help:"Read the command from FILE, or from stdin if FILE is -."`
-	Mode    string   `enum:",off,hint,auto" default:"" placeholder:"MODE" help:"As for pips run."`
-	Dialect string   `enum:"auto,bash,powershell" default:"auto" help:"The language of the text: ${enum}."`
-	Take    string   `hidden:""`
+	handoverFlags
+	Take string `hidden:""`
 }
 
 func (*windowCommand) Help() string {
@@ -78,28 +72,17 @@ Example:
     pips window 'npm run dev'`
 }
 
-func (w *windowCommand) Run() (err error) {
+func (w *windowCommand) Run() error {
 	if w.Take != "" {
 		return runInWindow(w.Take)
 	}
-	if (len(w.Words) == 1) == (w.File != "") || len(w.Words) > 1 {
-		return errors.New("give the command as one argument, as in: pips window 'npm run dev'")
-	}
-	var c run.Command
-	if err := (&runFlags{Words: w.Words, File: w.File}).read(&c); err != nil {
+	c, err := w.command()
+	if err != nil {
 		return err
 	}
-	if c.Dialect, err = dialect.Parse(w.Dialect); err != nil {
-		return err
-	}
-	if _, c.Settings, err = settingsHere(); err != nil {
-		return err
-	}
-	c.Mode = cmp.Or(config.Mode(w.Mode), c.Settings.Translate)
 	kind, err := window.Run(c)
 	if err != nil {
-		remark(err)
-		return exitStatus(run.StatusOf(err))
+		return refuse(err)
 	}
 	fmt.Printf("Opened %s.\n", kind)
 	return nil

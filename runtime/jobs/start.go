@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strings"
 	"unicode/utf8"
 
 	"pips/runtime/config"
@@ -27,7 +26,7 @@ type Order struct {
 // Start checks a command as pips run would, and starts it. For an error, run.StatusOf gives the exit status.
 func (s *Store) Start(o Order) (Job, error) {
 	c := &o.Command
-	if err := check(c); err != nil {
+	if err := c.Check(); err != nil {
 		return Job{}, err
 	}
 	job := Job{
@@ -44,23 +43,6 @@ func (s *Store) Start(o Order) (Job, error) {
 		return Job{}, fmt.Errorf("cannot start the job: %w", err)
 	}
 	return job, nil
-}
-
-func check(c *run.Command) error {
-	switch {
-	case strings.TrimSpace(c.Text) == "":
-		return errors.New("the job's command is empty")
-	case c.Timeout < 0:
-		return errors.New("the job's time limit is negative")
-	}
-	if err := c.Complete(); err != nil {
-		return err
-	}
-	if _, err := c.Translate(); err != nil {
-		return err
-	}
-	_, err := host.Find(c.Settings.Executable, c.Dir, c.Env)
-	return err
 }
 
 func launchOf(c *run.Command) *Launch {

@@ -19,10 +19,17 @@ const TakeFlag = "--take"
 // errand is a command on its way to a new window. It goes by a private file, since each terminal
 // takes its command line apart in a way of its own. Its texts are bytes, which need not be UTF-8.
 type errand struct {
-	Text, Dir []byte
-	Env       [][]byte
-	Mode      config.Mode
-	Dialect   string
+	Text, Name, Dir []byte
+	Args, Env       [][]byte
+	Mode            config.Mode
+	Dialect         string
+}
+
+func convert[To, From string | []byte](texts []From) (converted []To) {
+	for _, text := range texts {
+		converted = append(converted, To(text))
+	}
+	return converted
 }
 
 // Run checks a command as pips run would, and starts it in a new window.
@@ -31,10 +38,7 @@ func Run(c run.Command) (kind string, err error) {
 		return "", err
 	}
 	p := Program{Dir: c.Dir, Env: c.Env}
-	e := errand{Text: []byte(c.Text), Dir: []byte(c.Dir), Mode: c.Mode, Dialect: c.Dialect.String()}
-	for _, entry := range p.settings() {
-		e.Env = append(e.Env, []byte(entry))
-	}
+	e := errand{[]byte(c.Text), []byte(c.Name), []byte(c.Dir), convert[[]byte](c.Args), convert[[]byte](p.settings()), c.Mode, c.Dialect.String()}
 	file, err := os.CreateTemp("", "pips-window-*.json")
 	if err != nil {
 		return "", err
@@ -59,16 +63,14 @@ func Take(path string, env []string) (c run.Command, err error) {
 	if json.Unmarshal(text, &e) != nil || e.Dir == nil {
 		return c, fmt.Errorf("%s was not written by pips window", path)
 	}
-	c = run.Command{Text: string(e.Text), Dir: string(e.Dir), Mode: e.Mode}
+	c = run.Command{Text: string(e.Text), Name: string(e.Name), Args: convert[string](e.Args), Dir: string(e.Dir), Mode: e.Mode}
 	// The terminal's own settings may be those of a shell that is long gone.
 	for _, entry := range env {
 		if !strings.HasPrefix(entry, "PI_PS_") {
 			c.Env = append(c.Env, entry)
 		}
 	}
-	for _, entry := range e.Env {
-		c.Env = host.With(c.Env, string(entry))
-	}
+	c.Env = host.With(c.Env, convert[string](e.Env)...)
 	if c.Dialect, err = dialect.Parse(e.Dialect); err == nil {
 		c.Settings, err = config.Load(c.Dir, c.Env)
 	}

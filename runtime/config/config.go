@@ -55,6 +55,8 @@ type Settings struct {
 	Warm   bool
 	Idle   time.Duration
 	Python Python
+	// ReplaceBash sends pi's bash through pips on systems other than Windows too.
+	ReplaceBash bool
 	// Aliases, from AliasFile, give the PowerShell that a command's name stands for.
 	AliasFile string
 	Aliases   map[string]string

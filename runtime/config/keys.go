@@ -49,6 +49,7 @@ func (s *Settings) keys() []key {
 		{name: "tasksDir", variable: "PI_PS_TASKS_DIR", field: &s.TasksDir, kind: path, guarded: true},
 		{name: "telemetry", variable: "PI_PS_TELEMETRY", field: &s.Telemetry, guarded: true},
 		{name: "python", variable: "PI_PS_PYTHON", field: (*string)(&s.Python), choices: "auto on off"},
+		{name: "replaceBash", variable: "PI_PS_REPLACE_BASH", field: &s.ReplaceBash, guarded: true},
 		{name: "warm", variable: "PI_PS_WARM", field: &s.Warm},
 		{name: "idle", variable: "PI_PS_IDLE", field: &s.Idle},
 		{name: "lint.exclude", field: &s.Lint.Exclude},

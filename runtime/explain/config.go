@@ -135,5 +135,6 @@ func upgrade(path, text string, isYAML bool) error {
 	if options, invalid := decode(upgraded, isYAML); err != nil || invalid != nil || options["separators"] == nil {
 		return errors.New("cannot add the option separators to it; add it by hand")
 	}
-	return textfile.Replace(path, upgraded)
+	_, err = textfile.Replace(path, upgraded)
+	return err
 }

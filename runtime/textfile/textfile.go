@@ -2,10 +2,12 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/natefinch/atomic"
@@ -34,16 +36,25 @@ func Write(path, text string) error {
 	return atomic.WriteFile(path, strings.NewReader(text))
 }
 
-// Replace is Write, after the file's present bytes are saved as PATH.bak.
-func Replace(path, text string) error {
+// Replace is Write, after the file's present bytes are saved as PATH.bak, or PATH.2.bak and so on where
+// that holds something else. It returns the backup's path, or "" for a new file.
+func Replace(path, text string) (backup string, err error) {
 	old, err := os.ReadFile(path)
-	if err == nil {
-		err = atomic.WriteFile(path+".bak", strings.NewReader(string(old)))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", Write(path, text)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	backup = path + ".bak"
+	for n := 2; err == nil; n++ {
+		var saved []byte
+		if saved, err = os.ReadFile(backup); errors.Is(err, fs.ErrNotExist) || err == nil && bytes.Equal(saved, old) {
+			if err := atomic.WriteFile(backup, bytes.NewReader(old)); err != nil {
+				return "", err
+			}
+			return backup, Write(path, text)
+		}
+		backup = path + "." + strconv.Itoa(n) + ".bak"
 	}
-	return Write(path, text)
+	return "", err
 }
 
 // EndingLike gives the new text CRLF where the old text has it.

@@ -20,7 +20,7 @@ type runFlags struct {
 	File    string        `short:"f" placeholder:"FILE" help:"Read the command from FILE, or from stdin if FILE is -."`
 	Timeout time.Duration `placeholder:"30s" help:"Stop the command and all it started after this time, with status 124."`
 	Take    string        `hidden:"" help:"Like -f, but the file is removed once read."`
-	Escaped bool `help:"CMD is percent-encoded, as %22 for a double quote, which Windows PowerShell 5.1 would drop."`
+	Escaped bool          `help:"CMD is percent-encoded, as %22 for a double quote, which Windows PowerShell 5.1 would drop."`
 	Checked bool          `hidden:"" help:"The text is part of a command line that has passed the Python policy."`
 }
 

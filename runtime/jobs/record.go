@@ -112,7 +112,7 @@ func (j *Job) vanished(census *census) string {
 	return "its supervisor vanished before recording an end"
 }
 
-func (j *Job) supervised() bool { return j.Identity != "" && identify(j.Pid) == j.Identity }
+func (j *Job) supervised() bool { return j.Identity != "" && Identify(j.Pid) == j.Identity }
 
 func (j *Job) save() error {
 	var text bytes.Buffer

@@ -91,7 +91,7 @@ func (j *Job) detach(c *run.Command, log *os.File) error {
 	if err != nil {
 		return err
 	}
-	j.Pid, j.Identity, j.Warning = supervisor.Pid(), identify(supervisor.Pid()), confinement(supervisor.Pid())
+	j.Pid, j.Identity, j.Warning = supervisor.Pid(), Identify(supervisor.Pid()), confinement(supervisor.Pid())
 	if err := j.save(); err != nil {
 		_ = supervisor.Signal(sigKill) // it would give up by itself, later
 		<-supervisor.Done()

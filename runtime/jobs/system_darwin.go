@@ -10,8 +10,8 @@ import (
 // prepareToSupervise has nothing to do: macOS lets no process adopt orphans, so they are found by their session.
 func prepareToSupervise() {}
 
-// identify returns the time at which a living process started.
-func identify(pid int) string {
+// Identify returns the time at which a living process started.
+func Identify(pid int) string {
 	const zombie = 5
 	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || p.Proc.P_stat == zombie {

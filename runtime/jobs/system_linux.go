@@ -16,8 +16,8 @@ func bootID() string {
 	return strings.TrimSpace(string(id))
 }
 
-// identify returns the boot and the tick at which a living process started, which no change of the clock moves.
-func identify(pid int) string {
+// Identify returns the boot and the tick at which a living process started, which no change of the clock moves.
+func Identify(pid int) string {
 	const state, startTime = 0, 19 // counted after the name; see proc_pid_stat(5)
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))

@@ -51,8 +51,8 @@ func inspect(pid int, look func(windows.Handle)) {
 	}
 }
 
-// identify returns the time at which a living process was created.
-func identify(pid int) (identity string) {
+// Identify returns the time at which a living process was created.
+func Identify(pid int) (identity string) {
 	inspect(pid, func(handle windows.Handle) {
 		var created, unused windows.Filetime
 		state, _ := windows.WaitForSingleObject(handle, 0)

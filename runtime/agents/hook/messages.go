@@ -59,7 +59,9 @@ func protocolOf(agent string) (protocol, error) {
 		}, nil
 	case "copilot":
 		return protocol{
-			deny: func(reason string) object { return object{"permissionDecision": "deny", "permissionDecisionReason": reason} },
+			deny: func(reason string) object {
+				return object{"permissionDecision": "deny", "permissionDecisionReason": reason}
+			},
 			ask: func(reason string, input object) object {
 				return object{"permissionDecision": "ask", "permissionDecisionReason": reason, "modifiedArgs": input}
 			},

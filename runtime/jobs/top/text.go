@@ -31,8 +31,8 @@ func escapeLength(text string) int {
 	return final(1, '0')
 }
 
-// plain returns what a line of output would leave on a screen, as text that can steer nothing.
-func plain(line string) string {
+// Plain returns what a line of output would leave on a screen, as text that can steer nothing.
+func Plain(line string) string {
 	const tabStop = 8
 	line = strings.TrimRight(line, "\r")
 	line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar's last state

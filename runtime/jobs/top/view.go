@@ -22,7 +22,7 @@ const (
 const chrome = 3
 
 func (m *manager) row(text, style string) string {
-	text = fit(plain(text), m.width)
+	text = fit(Plain(text), m.width)
 	if style == "" || !m.colour {
 		return text
 	}
@@ -123,7 +123,7 @@ func (m *manager) outputRows() (rows []string) {
 	}
 	for _, line := range lines {
 		if m.wrap {
-			rows = append(rows, wrapped(plain(line), m.width)...)
+			rows = append(rows, wrapped(Plain(line), m.width)...)
 		} else {
 			rows = append(rows, line)
 		}

@@ -1,0 +1,123 @@
+// The link to the pips program, which makes every decision.
+
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { type ExtensionContext, hasTrustRequiringProjectResources } from "@earendil-works/pi-coding-agent";
+import type { TSchema } from "typebox";
+
+/** The commands of the model's two shell tools, and the user's own. */
+export type Route = "bash" | "powershell" | "user";
+
+export interface Part {
+	text: string;
+	level?: 0 | 1 | 2 | 3;
+}
+
+export interface Notice {
+	content: string;
+	summary: string;
+	failed: boolean;
+	wake: boolean;
+}
+
+/** Each request's answer. */
+export interface Requests {
+	start: {
+		routes: Partial<Record<Route, string[]>>;
+		tools: { name: string; description: string; parameters: TSchema }[];
+		warnings: string[];
+	};
+	check: { verdict: "allow" | "rewrite" | "block"; command: string; reason: string };
+	explain: { line: Part[]; rows: Part[][] };
+	tool: string;
+	command: string;
+	poll: { notices: Notice[]; running: number };
+	view: { rows: { id: string; text: string }[]; chosen: number; output: string[] };
+	quit: object;
+}
+
+interface Question {
+	name?: string;
+	text?: string;
+	arguments?: unknown;
+}
+
+/** Milliseconds after which pips counts as broken. Only the user's own commands may take longer. */
+const patience = 20_000;
+
+export function messageOf(error: unknown): string {
+	return error instanceof Error ? error.message : String(error);
+}
+
+export class Pips {
+	program = "pips";
+	private protocol = 0;
+	private told = false;
+	private context: ExtensionContext | undefined;
+	private session = { cwd: process.cwd(), session: "", trusted: false };
+
+	open(context: ExtensionContext): void {
+		const { cwd, sessionManager } = context;
+		// pi trusts, without asking, a project that has nothing for it to load.
+		const trusted = context.isProjectTrusted() && hasTrustRequiringProjectResources(cwd);
+		this.context = context;
+		this.session = { cwd, session: sessionManager.getSessionId(), trusted };
+		const installed: { program: string; protocol: number } = JSON.parse(
+			readFileSync(new URL("installed.json", import.meta.url), "utf8"),
+		);
+		this.program = installed.program;
+		this.protocol = installed.protocol;
+	}
+
+	close(): void {
+		this.context = undefined;
+	}
+
+	tell(text: string, level: "info" | "warning" | "error"): void {
+		if (this.context?.hasUI) {
+			this.context.ui.notify(text, level);
+		} else if (this.context) {
+			console.error(text);
+		}
+	}
+
+	/** Tells the user, once, that pips cannot be used. */
+	fail(error: unknown): void {
+		if (!this.told) {
+			this.told = true;
+			this.tell(`pips is not working, so pi's own tools carry on: ${messageOf(error)}`, "warning");
+		}
+	}
+
+	ask<Op extends keyof Requests>(op: Op, question: Question = {}): Promise<Requests[Op]> {
+		const options = {
+			cwd: this.session.cwd,
+			windowsHide: true,
+			maxBuffer: 2 ** 28,
+			timeout: op === "command" ? 0 : patience,
+		};
+		return new Promise<string>((resolve, reject) => {
+			const child = execFile(this.program, ["pi"], options, (error, stdout, stderr) =>
+				error ? reject(new Error(stderr.trim() || error.message)) : resolve(stdout),
+			);
+			child.stdin?.on("error", () => {}); // the callback has the cause
+			child.stdin?.end(JSON.stringify({ ...this.session, ...question, op, protocol: this.protocol, pid: process.pid }));
+		}).then((text) => {
+			const reply: { answer: Requests[Op]; error?: string } = JSON.parse(text);
+			if (reply.error !== undefined) {
+				throw new Error(reply.error);
+			}
+			return reply.answer;
+		});
+	}
+
+	/** Is ask for a request that pi can do without. */
+	async tryAsk<Op extends keyof Requests>(op: Op, question: Question = {}): Promise<Requests[Op] | undefined> {
+		try {
+			return await this.ask(op, question);
+		} catch (error) {
+			this.fail(error);
+			return undefined;
+		}
+	}
+}

@@ -174,6 +174,7 @@ func TestCatalogExamples(t *testing.T) {
 	for _, rule := range catalog.Rules {
 		target, _ := check.ParseTarget(rule.Target)
 		f := fixture{heading: string(rule.Name), name: rule.In, options: lint.Options{Target: target}}
+		f.options.Python = func(string) bool { return true }
 		if rule.In == "" {
 			f.name = "a.ps1"
 		}

@@ -27,21 +27,14 @@ func shellWord(name string) (catalog.Name, bool) {
 
 func (s *script) commands() {
 	for _, c := range s.Commands {
-		if c.Operator == "." && path.Ext(c.Name.Text) == ".sh" || c.Operator == "." && strings.HasSuffix(c.Name.Text, "/bin/activate") {
-			s.source(c, c.Name, "cannot read a bash script")
-		}
-		if c.Operator != "." && c.Name.Literal && path.Ext(c.Name.Text) == ".sh" && !strings.Contains(c.Name.Text, "=") && s.onWindows(c.Start) {
-			s.add(catalog.POSIXTool, c.Name.Start, c.Name.End, "on Windows, PowerShell opens a shell script in another program and does not wait for it", "").
-				replace(c.Start, c.Name.End, "bash "+strings.ReplaceAll(s.Text(c.Name.Span), `\`, "/"), "bash must be installed")
-		}
+		s.shellScript(c)
 		if c.Operator != "" || c.Name.Kind != powershell.Bare {
 			continue
 		}
 		rule, found := shellWord(c.Name.Text)
 		switch {
 		case c.Pipeline.Chained && c.Index == 0 && !s.legacy && (powershell.IsKeyword(c.Name.Text) || c.Name.Text == "throw"):
-			s.add(catalog.BashKeyword, c.Start, c.End, "after && or ||, PowerShell takes "+c.Name.Text+" for the name of a command", "").
-				replace(c.Start, c.End, "$("+s.Text(c.Span)+")")
+			s.chainedJump(c)
 		case !found:
 			s.assignments(c)
 		case s.defined[c.Name.Text]:
@@ -59,6 +52,25 @@ func (s *script) commands() {
 				s.offerBash(f, c.Start)
 			}
 		}
+	}
+}
+
+// shellScript reports a bash script that PowerShell is asked to read or to start.
+func (s *script) shellScript(c *powershell.Command) {
+	switch isScript := strings.HasSuffix(c.Name.Text, ".sh"); {
+	case c.Operator == "." && (isScript || strings.HasSuffix(c.Name.Text, "/bin/activate")):
+		s.source(c, c.Name, "cannot read a bash script")
+	case isScript && c.Name.Literal && !strings.Contains(c.Name.Text, "=") && s.onWindows(c.Start):
+		s.add(catalog.POSIXTool, c.Name.Start, c.Name.End, "Windows cannot run a shell script: it opens the file in another program", "").
+			replace(c.Start, c.Name.End, "bash "+strings.ReplaceAll(s.Text(c.Name.Span), `\`, "/"), "bash must be installed")
+	}
+}
+
+// chainedJump reports `a || exit 1`.
+func (s *script) chainedJump(c *powershell.Command) {
+	f := s.add(catalog.BashKeyword, c.Start, c.End, "after && or ||, PowerShell takes "+c.Name.Text+" for the name of a command", "put it in $( )")
+	if len(c.Args) <= 1 && len(c.Redirections) == 0 {
+		f.replace(c.Start, c.End, "$("+s.Text(c.Span)+")")
 	}
 }
 
@@ -161,7 +173,11 @@ func (s *script) assignments(c *powershell.Command) {
 	command := words[len(set.names)]
 	set.caveats = append(set.caveats, "the variable stays set after the command")
 	f := s.addSyntax(catalog.EnvPrefix, c.Start, words[len(set.names)-1].End, name)
-	set.fix(f, c, command.Start, "; ")
+	separator := "; "
+	if alone := powershell.Scan(s.Text(command)); len(alone.Commands) == 0 || alone.Commands[0].Start > 0 { // a value, or a keyword
+		separator = "; & "
+	}
+	set.fix(f, c, command.Start, separator)
 	f.Help += restOfLine(s.Source[:c.End], command.Start)
 }
 

@@ -55,7 +55,7 @@ func (s *Settings) keys() []key {
 		{name: "lint.exclude", field: &s.Lint.Exclude},
 		{name: "lint.select", field: &s.Lint.Select},
 		{name: "lint.ignore", field: &s.Lint.Ignore},
-		{name: "lint.target", field: &s.Lint.Target, choices: "7 5.1"},
+		{name: "lint.target", field: &s.Lint.Target, choices: "7 5.1 pips"},
 		{name: "lint.failOn", field: &s.Lint.FailOn, choices: "warning error never"},
 		{name: baselineKey, field: &s.Lint.Baseline},
 	}

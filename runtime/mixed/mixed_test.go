@@ -48,6 +48,7 @@ func TestMixedLinesRun(t *testing.T) {
 		{text: `$n = "it's [1].txt"; head -1 $n`, stdout: "odd\n"},
 		{text: "foreach ($n in 1, 2) { tail -n $n a.txt }", stdout: "apple\nPlum\napple\n"},
 		{text: "$d = 'old'; rm -rf $d", changes: "- old"},
+		{text: "$d = 'old'; rm -rf a.txt, $d", changes: "- a.txt,- old"},
 		{text: "Get-Content a.txt | cut -c1,2 | sort | uniq -c | head -2", stdout: "      1 Pl\n      2 ap\n", exactOnly: true},
 		{text: `$a = '$(touch b); "é" *'; printf '%s\n' $a "<$a>"`, stdout: "$(touch b); \"é\" *\n<$(touch b); \"é\" *>\n", exactOnly: true},
 		{text: "Get-Content a.txt | grep -q none; exit $LASTEXITCODE", status: 1, exactOnly: true},

@@ -14,6 +14,8 @@ type word struct {
 	source string
 	// parts are its text and variables. They are nil for a value such as $a.b or (Get-Item a), which may be a list.
 	parts []powershell.Part
+	// list marks values that commas join.
+	list bool
 }
 
 func (t Tool) words() []word {
@@ -23,7 +25,7 @@ func (t Tool) words() []word {
 		for n < len(args) && args[n].Start == args[n-1].End {
 			n++
 		}
-		w := word{source: t.Script.Source[args[0].Start:args[n-1].End]}
+		w := word{source: t.Script.Source[args[0].Start:args[n-1].End], list: args[0].Kind == powershell.List}
 		switch first := args[0]; {
 		case n == 1 && first.Literal && first.Kind == powershell.Quoted:
 			w.parts = []powershell.Part{{Text: first.Text, Quoted: true}}
@@ -35,7 +37,7 @@ func (t Tool) words() []word {
 		words, args = append(words, w), args[n:]
 	}
 	if t.endsInEscapedSemicolon() {
-		words[len(words)-1] = word{`';'`, []powershell.Part{{Text: ";", Quoted: true}}}
+		words[len(words)-1] = word{source: `';'`, parts: []powershell.Part{{Text: ";", Quoted: true}}}
 	}
 	return words
 }
@@ -95,6 +97,12 @@ func runsOn(variable, text string) bool {
 	return variable[0] == '$' && variable[1] != '(' && variable[1] != '{' && text != "" && !strings.ContainsAny(text[:1], ` /\.-$,;=*`)
 }
 
+// isExpression reports whether the source means the same in round brackets as among a command's arguments.
+func isExpression(source string) bool {
+	script := powershell.Scan(source)
+	return len(script.Errors) == 0 && script.Pipelines[0].Stages[0].Expression && !strings.Contains(source, "/")
+}
+
 func idiomWords(words []word) []ps.Word {
 	converted := make([]ps.Word, len(words))
 	for i, w := range words {
@@ -108,7 +116,9 @@ func (w word) idiom() ps.Word {
 		w.parts = append([]powershell.Part{{Text: "$HOME", Code: true}}, powershell.Parts(w.source[1:])...)
 	}
 	switch {
-	case w.parts == nil && w.source[0] != '$' && w.source[0] != '(' && w.source[0] != '@':
+	case w.parts == nil && w.list && !isExpression(w.source): // a, $b
+		return ps.Word{Expr: ps.Code("(Write-Output " + w.source + ")"), Many: true}
+	case w.parts == nil && (w.list || w.source[0] != '$' && w.source[0] != '(' && w.source[0] != '@'):
 		return ps.Word{Expr: ps.Code("(" + w.source + ")"), Many: true}
 	case w.parts == nil:
 		return ps.Word{Expr: ps.Code(w.source)}

@@ -18,7 +18,8 @@ const (
 	stopCheck = 100 * time.Millisecond
 
 	sigKill      = 9
-	statusKilled = 128 + 15
+	sigTerm      = 15
+	statusKilled = 128 + sigTerm
 )
 
 // Supervise runs the job whose files start with stem, and records its end.

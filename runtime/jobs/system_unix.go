@@ -103,3 +103,15 @@ func signalMembers(supervisor int, n syscall.Signal) (reached int) {
 	}
 	return reached
 }
+
+func tryLock(path string) (release func(), busy bool) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return func() {}, false
+	}
+	release = func() { _ = file.Close() }
+	if busy = errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK); busy {
+		release()
+	}
+	return release, busy
+}

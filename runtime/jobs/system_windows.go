@@ -97,3 +97,16 @@ func endTree(worker *process.Process) {
 
 // endSupervisor closes its job object, which ends the rest.
 func endSupervisor(pid int) error { return process.Signal(pid, sigKill) }
+
+// tryLock opens a file without sharing it.
+func tryLock(path string) (release func(), busy bool) {
+	name, err := windows.UTF16PtrFromString(path)
+	var file windows.Handle
+	if err == nil {
+		file, err = windows.CreateFile(name, windows.GENERIC_WRITE, 0, nil, windows.OPEN_ALWAYS, windows.FILE_ATTRIBUTE_NORMAL, 0)
+	}
+	if err != nil {
+		return func() {}, errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+	}
+	return func() { _ = windows.CloseHandle(file) }, false
+}

@@ -16,6 +16,9 @@ func Work(stem string) int {
 	c := run.Command{Signals: run.Signals(), Env: os.Environ(), Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}, Grace: grace}
 	result, err := run.Result{Status: run.StatusRefused}, fill(&c, stem)
 	if err == nil {
+		c.Ready, err = awaitTurn(c.Settings.Home, c.Signals)
+	}
+	if err == nil {
 		result, err = run.Run(context.Background(), c)
 	}
 	if _, signalled := errors.AsType[run.Signal](err); err != nil && !signalled {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"pips/rules/ps"
 	"pips/runtime/config"
@@ -51,6 +52,9 @@ func (c *Command) runPowerShell(ctx context.Context, tree *process.Tree, powerSh
 	spec.Args = c.powerShellArgs(powerShell, sent.open, piped)
 	defer keepCodePages()()
 	c.stopper.direct.Store(true)
+	if c.Ready != nil { // it gives no sign, so this is a guess
+		defer time.AfterFunc(time.Second, c.Ready).Stop()
+	}
 	status, err := await(ctx, tree, spec)
 	if taken := sent.settle(); err == nil && !taken {
 		err = host.Unusable(powerShell, status, nil)

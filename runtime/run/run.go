@@ -47,6 +47,8 @@ type Command struct {
 	Timeout time.Duration
 	// Grace, if set, is how long its programs then get before they are killed outright.
 	Grace time.Duration
+	// Ready, if set, is called once PowerShell has started, perhaps from another goroutine.
+	Ready func()
 	// Signals, if set, are the command's signals.
 	Signals  <-chan os.Signal
 	Settings config.Settings
@@ -212,6 +214,9 @@ func (c *Command) runTranslated(ctx context.Context, tree *process.Tree, powerSh
 	h, err := host.Acquire(ctx, options)
 	if err != nil {
 		return Result{}, err
+	}
+	if c.Ready != nil {
+		c.Ready()
 	}
 	outcome, err := c.order(ctx, h, tree, program)
 	if outcome.Reusable {

@@ -1,0 +1,35 @@
+package jobs
+
+import (
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"sync"
+	"time"
+
+	"pips/runtime/run"
+)
+
+// awaitTurn lets only a few jobs start PowerShell at a time. A hundred at once would each take too long, and fail.
+// Where the turns cannot be kept, the job goes ahead.
+func awaitTurn(home string, signals <-chan os.Signal) (done func(), err error) {
+	const pause = 200 * time.Millisecond
+	folder := filepath.Join(home, "turns")
+	if home == "" || os.MkdirAll(folder, 0o700) != nil {
+		return func() {}, nil //nolint:nilerr // the job goes ahead
+	}
+	for {
+		for turn := range 2 * runtime.NumCPU() {
+			if release, busy := tryLock(filepath.Join(folder, strconv.Itoa(turn))); !busy {
+				return sync.OnceFunc(release), nil
+			}
+		}
+		select {
+		case <-signals:
+			return nil, run.Signal(sigTerm)
+		case <-time.After(pause/2 + rand.N(pause)):
+		}
+	}
+}

@@ -10,6 +10,8 @@ type Command struct {
 	Builtin, Native bool
 	// Program says that a builtin is also a program, which xargs and env can run.
 	Program bool
+	// Yields says that an installed program of the name runs in place of the rules.
+	Yields bool
 	Rules   []*Rule
 
 	ordered, raw, signed bool

@@ -149,7 +149,9 @@ func Lookup(name string) *Command {
 		return &commandJobs
 	case "disown":
 		return &commandDisown
-	case "bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "caller", "times", "ulimit":
+	case "caller":
+		return &commandCaller
+	case "bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "times", "ulimit":
 		return &commandBg
 	case "cd":
 		return &commandCd
@@ -351,6 +353,7 @@ func Commands() []*Command {
 		&commandWait,
 		&commandJobs,
 		&commandDisown,
+		&commandCaller,
 		&commandBg,
 		&commandCd,
 		&commandPwd,
@@ -612,7 +615,8 @@ var commandOd = Command{
 var commandXxd = Command{
 	Names:   []string{"xxd"},
 	Summary: "xxd makes a hexadecimal dump, or reverses one.",
-	Source:  Place{"dump.rules", 28, 41},
+	Source:  Place{"dump.rules", 28, 42},
+	Yields:  true,
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -652,7 +656,7 @@ var commandXxd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "xxd-output",
-			Source: Place{"dump.rules", 43, 47},
+			Source: Place{"dump.rules", 44, 48},
 			Match:  []string{"xxd -r a.hex a.bin"},
 			Skip:   []string{"xxd a.bin"},
 			when:   &guard{op: opGiven, index: 10},
@@ -660,7 +664,7 @@ var commandXxd = Command{
 		},
 		{
 			Name:     "xxd-reverse",
-			Source:   Place{"dump.rules", 49, 53},
+			Source:   Place{"dump.rules", 50, 54},
 			Match:    []string{"xxd -r -p", "xxd -r a.hex"},
 			excluded: []int{2, 3, 4, 6, 7, 8},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}}},
@@ -673,7 +677,7 @@ var commandXxd = Command{
 		},
 		{
 			Name:     "xxd-include",
-			Source:   Place{"dump.rules", 55, 59},
+			Source:   Place{"dump.rules", 56, 60},
 			Match:    []string{"xxd -i a.bin"},
 			excluded: []int{0, 1, 3, 4, 6, 7, 8},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 2}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, {op: opGreater, index: 5, value: "0"}}}}},
@@ -685,7 +689,7 @@ var commandXxd = Command{
 		},
 		{
 			Name:   "xxd",
-			Source: Place{"dump.rules", 61, 65},
+			Source: Place{"dump.rules", 62, 66},
 			Match:  []string{"xxd a.bin", "xxd -p -c 32", "xxd -s 4 -l 16 -g1 a.bin"},
 			Skip:   []string{"xxd -r"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opNot, parts: []guard{{op: opGiven, index: 10}}}}},
@@ -695,7 +699,7 @@ var commandXxd = Command{
 		},
 		{
 			Name:     "xxd-file",
-			Source:   Place{"dump.rules", 67, 73},
+			Source:   Place{"dump.rules", 68, 74},
 			Match:    []string{"xxd a.bin"},
 			Skip:     []string{"xxd -p a.bin"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6, 7, 8},
@@ -716,7 +720,8 @@ var commandXxd = Command{
 var commandHexdump = Command{
 	Names:   []string{"hexdump"},
 	Summary: "hexdump shows bytes by formats. Each of its letters stands for some.",
-	Source:  Place{"dump.rules", 76, 88},
+	Source:  Place{"dump.rules", 77, 90},
+	Yields:  true,
 	usage:   1,
 	holes: []hole{
 		{name: "formats", kind: textHole, list: true},
@@ -744,7 +749,7 @@ var commandHexdump = Command{
 	Rules: []*Rule{
 		{
 			Name:   "hexdump",
-			Source: Place{"dump.rules", 90, 93},
+			Source: Place{"dump.rules", 92, 95},
 			Match:  []string{"hexdump -C a.bin", "hexdump -v -n 4 -e '/1 \"%02x\"'"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 7},
@@ -752,7 +757,7 @@ var commandHexdump = Command{
 		},
 		{
 			Name:     "hexdump-file",
-			Source:   Place{"dump.rules", 95, 102},
+			Source:   Place{"dump.rules", 97, 104},
 			Match:    []string{"hexdump -C a.bin"},
 			Skip:     []string{"hexdump -n 4 a.bin"},
 			excluded: []int{1, 2},
@@ -828,21 +833,24 @@ var commandRm = Command{
 			excluded: []int{2, 3},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opEqual, value: "force"}}},
 			idioms: []idiomForm{
-				{status: ps.Sure, when: &guard{op: opCall, index: 9}, template: []piece{
+				{when: &guard{op: opAny, parts: []guard{{op: opMany, index: 4}, {op: opCall, index: 9}}}, template: []piece{
+					{text: "("},
 					{kind: callPiece, index: 10},
-					{text: " -ErrorAction Ignore | Remove-Item"},
+					{text: " -ErrorAction Ignore) | Remove-Item"},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 						{text: " -Recurse"},
 					}},
 					{text: " -Force"},
 				}},
-				{status: ps.Sure, template: []piece{
-					{text: "Remove-Item "},
+				{template: []piece{
+					{text: "if (Test-Path "},
+					{kind: holePiece, index: 4, style: pathStyle},
+					{text: ") { Remove-Item "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 						{text: " -Recurse"},
 					}},
-					{text: " -Force -ErrorAction Ignore"},
+					{text: " -Force }"},
 				}},
 			},
 			caveats: []remark{
@@ -2076,7 +2084,8 @@ var commandDf = Command{
 var commandTree = Command{
 	Names:   []string{"tree"},
 	Summary: "tree draws a folder and all that it holds.",
-	Source:  Place{"files-list.rules", 149, 169},
+	Source:  Place{"files-list.rules", 149, 170},
+	Yields:  true,
 	usage:   1,
 	holes: []hole{
 		{name: "all"},
@@ -2129,7 +2138,7 @@ var commandTree = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tree-no-depth",
-			Source: Place{"files-list.rules", 171, 175},
+			Source: Place{"files-list.rules", 172, 176},
 			Match:  []string{"tree -L 0"},
 			Skip:   []string{"tree"},
 			when:   &guard{op: opLess, index: 2, value: "1"},
@@ -2137,7 +2146,7 @@ var commandTree = Command{
 		},
 		{
 			Name:   "tree",
-			Source: Place{"files-list.rules", 177, 180},
+			Source: Place{"files-list.rules", 178, 181},
 			Match:  []string{"tree", "tree -L 2 -I 'node_modules|dist' src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Tree "},
@@ -2173,7 +2182,8 @@ var commandTree = Command{
 var commandFile = Command{
 	Names:   []string{"file"},
 	Summary: "file says what files hold: text and its encoding, common languages, and a few binary formats.",
-	Source:  Place{"files-list.rules", 183, 190},
+	Source:  Place{"files-list.rules", 184, 192},
+	Yields:  true,
 	usage:   1,
 	holes: []hole{
 		{name: "brief"},
@@ -2202,7 +2212,7 @@ var commandFile = Command{
 	Rules: []*Rule{
 		{
 			Name:   "file",
-			Source: Place{"files-list.rules", 192, 195},
+			Source: Place{"files-list.rules", 194, 197},
 			Match:  []string{"file a.txt", "file -b --mime-type a.png"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FileKinds "},
@@ -4088,19 +4098,28 @@ var commandHash = Command{
 	ordered: true,
 	usage:   1,
 	holes: []hole{
+		{name: "forget"},
 		{name: "names", kind: textHole, operand: true, list: true},
 	},
 	spellings: []spelling{
-		{text: "-r", ignored: true},
+		{text: "-r"},
 	},
 	Rules: []*Rule{
 		{
+			Name:   "hash-list",
+			Source: Place{"shell-commands.rules", 117, 121},
+			Match:  []string{"hash"},
+			Skip:   []string{"hash -r"},
+			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opNot, parts: []guard{{op: opGiven}}}}},
+			exact:  &exactForm{message: "no program's place is remembered, so there is no table to list"},
+		},
+		{
 			Name:   "hash",
-			Source: Place{"shell-commands.rules", 117, 120},
+			Source: Place{"shell-commands.rules", 123, 127},
 			Match:  []string{"hash -r", "hash git"},
 			exact: &exactForm{template: []piece{
 				{text: "Test-Programs "},
-				{kind: holePiece},
+				{kind: holePiece, index: 1},
 			}},
 		},
 	},
@@ -4109,7 +4128,7 @@ var commandHash = Command{
 var commandAlias = Command{
 	Names:   []string{"alias"},
 	Summary: "alias defines and lists aliases, which apply after shopt -s expand_aliases.",
-	Source:  Place{"shell-commands.rules", 123, 128},
+	Source:  Place{"shell-commands.rules", 130, 135},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4122,7 +4141,7 @@ var commandAlias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "alias",
-			Source: Place{"shell-commands.rules", 130, 133},
+			Source: Place{"shell-commands.rules", 137, 140},
 			Match:  []string{"alias ll='ls -l'", "alias"},
 			exact: &exactForm{template: []piece{
 				{text: "Add-Aliases "},
@@ -4135,7 +4154,7 @@ var commandAlias = Command{
 var commandUnalias = Command{
 	Names:   []string{"unalias"},
 	Summary: "unalias removes aliases.",
-	Source:  Place{"shell-commands.rules", 136, 141},
+	Source:  Place{"shell-commands.rules", 143, 148},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4149,7 +4168,7 @@ var commandUnalias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unalias",
-			Source: Place{"shell-commands.rules", 143, 146},
+			Source: Place{"shell-commands.rules", 150, 153},
 			Match:  []string{"unalias ll"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Aliases "},
@@ -4444,10 +4463,34 @@ var commandDisown = Command{
 	},
 }
 
+var commandCaller = Command{
+	Names:   []string{"caller"},
+	Summary: "caller says where the running function was called.",
+	Source:  Place{"shell-control.rules", 134, 137},
+	Builtin: true,
+	usage:   1,
+	holes: []hole{
+		{name: "depth", kind: textHole, operand: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "caller",
+			Source: Place{"shell-control.rules", 139, 142},
+			Match:  []string{"caller", "caller 0"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Caller "},
+				{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
+					{kind: holePiece},
+				}},
+			}},
+		},
+	},
+}
+
 var commandBg = Command{
-	Names:   []string{"bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "caller", "times", "ulimit"},
+	Names:   []string{"bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "times", "ulimit"},
 	Summary: "The builtins that need an interactive shell, or change what pips cannot.",
-	Source:  Place{"shell-control.rules", 134, 138},
+	Source:  Place{"shell-control.rules", 145, 149},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -4457,7 +4500,7 @@ var commandBg = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unsupported-builtin",
-			Source: Place{"shell-control.rules", 140, 143},
+			Source: Place{"shell-control.rules", 151, 154},
 			Match:  []string{"fg", "ulimit -n 100"},
 			exact:  &exactForm{message: "this builtin is not supported"},
 		},
@@ -4694,14 +4737,16 @@ var commandUmask = Command{
 			Match:  []string{"umask 077"},
 			Skip:   []string{"umask"},
 			when:   &guard{op: opGiven},
-			exact:  &exactForm{message: "the mask cannot be changed: use chmod"},
+			exact: &exactForm{template: []piece{
+				{kind: callPiece, index: 79},
+			}},
 		},
 		{
 			Name:   "umask",
 			Source: Place{"shell-folders.rules", 92, 95},
 			Match:  []string{"umask"},
 			exact: &exactForm{template: []piece{
-				{text: "$sh.Status = 0; Write-Out ([Convert]::ToString([int](Invoke-Service 'disk.Umask' @())[0], 8).PadLeft(4, '0') + [char]10)"},
+				{text: "$sh.Status = 0; Write-Out ([Convert]::ToString([int]@(Invoke-Service 'disk.Umask' @())[0], 8).PadLeft(4, '0') + [char]10)"},
 			}},
 		},
 	},
@@ -4723,7 +4768,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 79},
+				{kind: callPiece, index: 80},
 			}},
 		},
 	},
@@ -4780,7 +4825,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 35, 38},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 80},
+				{kind: callPiece, index: 81},
 			}},
 		},
 	},
@@ -4814,7 +4859,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 52, 55},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 81},
+				{kind: callPiece, index: 82},
 			}},
 		},
 	},
@@ -4883,7 +4928,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 89, 92},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 83},
 			}},
 		},
 		{
@@ -4938,7 +4983,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 83},
+				{kind: callPiece, index: 84},
 			}},
 		},
 		{
@@ -5082,7 +5127,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 84}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 85}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -5131,7 +5176,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 85},
+					{kind: callPiece, index: 86},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -5164,7 +5209,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 86},
+					{kind: callPiece, index: 87},
 				}},
 			},
 		},
@@ -5519,10 +5564,10 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -5}, template: []piece{
-					{kind: callPiece, index: 87},
+					{kind: callPiece, index: 88},
 				}},
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 88},
+					{kind: callPiece, index: 89},
 				}},
 			},
 		},
@@ -5645,7 +5690,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 89},
+				{kind: callPiece, index: 90},
 			}},
 		},
 		{
@@ -5653,7 +5698,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 90},
+			when:   &guard{op: opCall, index: 91},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -5691,11 +5736,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 91},
+					{kind: callPiece, index: 92},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 92}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 93}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -5768,7 +5813,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 93},
+				{kind: callPiece, index: 94},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5789,12 +5834,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 94},
+					{kind: callPiece, index: 95},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 95},
+					{kind: callPiece, index: 96},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -5890,7 +5935,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 96},
+				{kind: callPiece, index: 97},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5912,12 +5957,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 97},
+					{kind: callPiece, index: 98},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 98},
+					{kind: callPiece, index: 99},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -6120,7 +6165,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 99},
+				{kind: callPiece, index: 100},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -6139,7 +6184,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 100},
+					{kind: callPiece, index: 101},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -6163,7 +6208,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 101},
+				{kind: callPiece, index: 102},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -6283,7 +6328,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 102},
+				{kind: callPiece, index: 103},
 			}},
 		},
 		{
@@ -6347,7 +6392,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 103},
+				{kind: callPiece, index: 104},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -6363,7 +6408,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 104, style: pathStyle},
+					{kind: callPiece, index: 105, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -6463,7 +6508,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 105},
+				{kind: callPiece, index: 106},
 			}},
 		},
 		{
@@ -6473,7 +6518,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 106},
+					{kind: callPiece, index: 107},
 				}},
 			},
 			caveats: []remark{
@@ -6514,11 +6559,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 107},
+				{kind: callPiece, index: 108},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 108},
+					{kind: callPiece, index: 109},
 				}},
 			},
 		},
@@ -6560,7 +6605,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 109},
+				{kind: callPiece, index: 110},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -6574,7 +6619,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { @($input) -join "},
-					{kind: callPiece, index: 110},
+					{kind: callPiece, index: 111},
 					{text: " }"},
 				}},
 			},
@@ -6631,7 +6676,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 111},
+				{kind: callPiece, index: 112},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -6778,7 +6823,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 112},
+				{kind: callPiece, index: 113},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -6793,15 +6838,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 113},
+					{kind: callPiece, index: 114},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 114},
+					{kind: callPiece, index: 115},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 115},
+					{kind: callPiece, index: 116},
 				}},
 			},
 			caveats: []remark{
@@ -6817,7 +6862,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (@($input) -join \"`n\")[0.."},
-					{kind: callPiece, index: 116},
+					{kind: callPiece, index: 117},
 					{text: "] }"},
 				}},
 			},
@@ -6877,7 +6922,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 117},
+				{kind: callPiece, index: 118},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -6889,9 +6934,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 118},
-				{text: " -Start { Select-Tail "},
 				{kind: callPiece, index: 119},
+				{text: " -Start { Select-Tail "},
+				{kind: callPiece, index: 120},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -6908,7 +6953,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 120},
+					{kind: callPiece, index: 121},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -6916,7 +6961,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 121},
+					{kind: callPiece, index: 122},
 				}},
 			},
 			caveats: []remark{
@@ -6933,7 +6978,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 122},
+					{kind: callPiece, index: 123},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -6941,11 +6986,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 123},
+					{kind: callPiece, index: 124},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 124},
+					{kind: callPiece, index: 125},
 				}},
 			},
 			caveats: []remark{
@@ -6961,7 +7006,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 125},
+					{kind: callPiece, index: 126},
 					{text: "..-1] }"},
 				}},
 			},
@@ -7007,7 +7052,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 126},
+				{kind: callPiece, index: 127},
 			}},
 		},
 		{
@@ -7201,7 +7246,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 127},
+				{kind: callPiece, index: 128},
 			}},
 		},
 	},
@@ -7299,7 +7344,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 128},
+				{kind: callPiece, index: 129},
 			}},
 		},
 		{
@@ -7385,7 +7430,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 129},
+				{kind: callPiece, index: 130},
 			}},
 		},
 		{
@@ -7397,7 +7442,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 130},
+					{kind: callPiece, index: 131},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -7434,7 +7479,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 131},
+				{kind: callPiece, index: 132},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -7469,7 +7514,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 132},
+				{kind: callPiece, index: 133},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -7625,7 +7670,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 133},
+				{kind: callPiece, index: 134},
 			}},
 		},
 		{
@@ -7655,7 +7700,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 134},
+					{kind: callPiece, index: 135},
 				}},
 			},
 			caveats: []remark{
@@ -7713,7 +7758,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 135},
+				{kind: callPiece, index: 136},
 			}},
 		},
 		{
@@ -7839,7 +7884,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 136},
+				{kind: callPiece, index: 137},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -46,6 +46,11 @@ function Invoke-Native([string[]]$words, [switch]$Last, [switch]$Background, [st
     else { Write-Failure "$($words[0]): $($sh.Reason)" $sh.Status }
 }
 
+# Says whether a folder that the script has put before the system's holds a program with a utility's name.
+function Test-Hidden([string]$name) {
+    (Send-Request 'shell' @('hidden', $name, (ConvertTo-Bytes $sh.Cwd), $v['PATH'], $sh.SystemPath))[0] -eq 'true'
+}
+
 # A Windows program has no /dev/fd, so each process substitution becomes a temporary file.
 function Invoke-WithFiles([string[]]$words) {
     $files = @{}

@@ -1,12 +1,17 @@
 # Background jobs, traps and time.
 
-# The block starts a native program. Without one, the text gets a pips of its own.
-function Start-Background([string]$jobText, [scriptblock]$jobBody) {
+# The block starts a native program or, with -Inside, is the whole job. Without one, the text gets a pips of its own.
+function Start-Background([string]$jobText, [scriptblock]$jobBody, [switch]$Inside) {
     $undo, $job = @{}, @{ Text = $jobText; Pid = 0 }
     # A job reads no input unless it was redirected.
     if ($null -eq $sh.Fd[0].Uses) { $null = Set-Redirect $undo 0 'read' '/dev/null' }
     try {
         if ($null -eq $jobBody) { $job.Pid = Start-Shell ((Format-State) + $jobText) (Get-Environment) }
+        elseif ($Inside) {
+            $sh.Owner = [object]::new()
+            $job.Task = Start-Worker @(New-Stage $jobBody) 0 -Loose 'consumer'
+            $job.Pid = 1GB + 1 + 2 * ++$sh.JobCount # no system gives out such a number
+        }
         else {
             Invoke-Subshell { $sh.Started = 0; & $jobBody; $job.Pid = $sh.Started }
             if (-not $job.Pid) { $job.Pid = Start-Shell "exit $($sh.Status)" (Get-Environment) }
@@ -16,7 +21,7 @@ function Start-Background([string]$jobText, [scriptblock]$jobBody) {
     $job.Id = $sh.Jobs[-1].Id + 1
     $job.Level = $sh.Level
     $sh.Jobs += $job
-    $sh.LastJob = [string]$job.Pid
+    $sh.Latest, $sh.LastJob = $job, [string]$job.Pid
     $sh.Status = 0
 }
 
@@ -31,6 +36,14 @@ function Find-Job([string]$word) {
     $null
 }
 
+# Returns the job's status, or $null when the time passes.
+function Wait-Background([hashtable]$job, [double]$seconds = -1) {
+    if ($null -eq $job.Task) { return Wait-Program $job.Pid $seconds }
+    if ($seconds -ge 0 -and -not $job.Task.Done.Wait([int]($seconds * 1000))) { return $null }
+    Wait-Worker $job.Task
+    $job.Task.Stages[0].Shell.Status
+}
+
 function Remove-Jobs([object[]]$ended) {
     $sh.Jobs = @(foreach ($job in $sh.Jobs) { if ($ended -notcontains $job) { $job } })
 }
@@ -40,13 +53,13 @@ function Wait-Jobs([string[]]$words, [switch]$Next) {
     $jobs = @(foreach ($job in $sh.Jobs) { if ($job.Level -eq $sh.Level) { $job } })
     if ($Next) { Wait-NextJob $(if ($words.Length) { foreach ($word in $words) { Find-Job $word } } else { $jobs }); return }
     if (-not $words.Length) {
-        foreach ($job in $jobs) { $null = Wait-Program $job.Pid }
+        foreach ($job in $jobs) { $null = Wait-Background $job }
         Remove-Jobs $jobs
     }
     foreach ($word in $words) {
         $job = Find-Job $word
-        if ($null -ne $job -and $job.Level -eq $sh.Level) { $sh.Status = Wait-Program $job.Pid; Remove-Jobs @($job) }
-        elseif ($word -eq $sh.LastJob) { $sh.Status = Wait-Program $word }
+        if ($null -ne $job -and $job.Level -eq $sh.Level) { $sh.Status = Wait-Background $job; Remove-Jobs @($job) }
+        elseif ($word -eq $sh.LastJob -and $sh.Latest.Level -eq $sh.Level) { $sh.Status = Wait-Background $sh.Latest }
         elseif ($word -cmatch '^[0-9]+\z') { Write-Failure "wait: pid $word is not a child of this shell" 127 }
         elseif ($word[0] -eq '%') { Write-Failure "wait: ${word}: no such job" 127 }
         else { Write-Failure "wait: ``$word': not a pid or valid job spec" }
@@ -58,7 +71,7 @@ function Wait-NextJob([object[]]$jobs) {
     $jobs = @($jobs -ne $null)
     while ($jobs.Length) {
         foreach ($job in $jobs) {
-            $status = Wait-Program $job.Pid (0.02 / $jobs.Length)
+            $status = Wait-Background $job (0.02 / $jobs.Length)
             if ($null -ne $status) { $sh.Status = $status; Remove-Jobs @($job); return }
         }
     }
@@ -67,7 +80,7 @@ function Wait-NextJob([object[]]$jobs) {
 function Write-Jobs([switch]$Pids, [switch]$Long, [switch]$Running) {
     $sh.Status = 0
     $ended = foreach ($job in $sh.Jobs) {
-        $status = Wait-Program $job.Pid 0
+        $status = Wait-Background $job 0
         if ($Running -and $null -ne $status) { continue }
         if ($Pids) { Write-Out "$($job.Pid)`n"; continue }
         $mark = if ($job -eq $sh.Jobs[-1]) { '+' } elseif ($job -eq $sh.Jobs[-2]) { '-' } else { ' ' }
@@ -90,15 +103,17 @@ function Clear-Jobs([string[]]$words, [switch]$All) {
 # The handler "-" removes a trap.
 function Set-Trap([string]$handler, [string[]]$conditions) {
     if (-not $handler.Equals('-')) { Register-Trap $conditions }
-    $sh.Traps = $sh.Traps.Clone()
+    $sh.OuterTraps, $sh.Traps = $null, $sh.Traps.Clone()
     foreach ($condition in $conditions) {
         if ($handler.Equals('-')) { $sh.Traps.Remove($condition) } else { $sh.Traps[$condition] = $handler }
     }
 }
 
+# A subshell lists its parent's traps until it sets one.
 function Write-Traps([string[]]$conditions) {
+    $traps = if ($null -ne $sh.OuterTraps) { $sh.OuterTraps } else { $sh.Traps }
     foreach ($condition in $conditions) {
-        if ($null -ne $sh.Traps[$condition]) { Write-Out "trap -- '$($sh.Traps[$condition].Replace("'", "'\''"))' $condition`n" }
+        if ($null -ne $traps[$condition]) { Write-Out "trap -- '$($traps[$condition].Replace("'", "'\''"))' $condition`n" }
     }
 }
 

@@ -72,3 +72,10 @@ function Remove-Aliases([string[]]$Names, [switch]$All) {
         if ($sh.Aliases.ContainsKey($name)) { $sh.Aliases.Remove($name) } else { Write-Failure "unalias: ${name}: not found" }
     }
 }
+
+function Write-Caller([string]$depth) {
+    if ($depth -and $depth -cnotmatch '^[0-9]{1,9}\z') { Write-Failure "caller: ${depth}: invalid number" 2; return }
+    $line, $name, $file = (Get-ComputedItems 'BASH_LINENO')[[int]$depth], (Get-ComputedItems 'FUNCNAME')[1 + $depth], (Get-ComputedItems 'BASH_SOURCE')[1 + $depth]
+    $sh.Status = [int]($null -eq $line -or ($depth -and $null -eq $name))
+    if (-not $sh.Status) { Write-Out $(if ($depth) { "$line $name $file`n" } else { "$line $(if ($file) { $file } else { 'NULL' })`n" }) }
+}

@@ -42,7 +42,7 @@ function Read-Delimited($in, [string]$delimiter) {
 # Reads a record for read. A character that a backslash quotes is moved up by 256, out of IFS's reach.
 # Sets the status, and returns the text without its delimiter.
 function Read-Record($in, [string]$delimiter, [bool]$raw, [long]$limit) {
-    $char = if ($raw) { '' } else { '(?:\\\n)*\\?' }
+    $char = if ($raw) { '' } else { '(?>(?:\\\n)*)(?>\\?)' }
     $wanted = "(?s)^(?>$char(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|.)){$limit}"
     $text = ''
     $sh.Status = 0

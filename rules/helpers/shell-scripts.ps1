@@ -1,15 +1,16 @@
 # Bash text that is known only now: eval, source, and shells of their own.
 
-function Invoke-Eval([string]$text) {
+function Invoke-Eval([string]$text, [switch]$FromFile) {
+    if (-not $FromFile) { $text = Add-LineOffset $text }
     $outerTested = $sh.Tested
     $sh.Tested = $sh.Testing
     $sh.TraceDepth++
-    try { Invoke-Text $text } finally { $sh.Tested = $outerTested; $sh.TraceDepth-- }
+    try { Invoke-Text $text $(if ($FromFile) { 'source' } else { 'eval' }) } finally { $sh.Tested = $outerTested; $sh.TraceDepth-- }
 }
 
 # Aliases apply to the lines after the one that defines them.
-function Invoke-Text([string]$bashText) {
-    if (-not $sh.Options['expand_aliases']) { Invoke-Line (Request-Code @('eval', $bashText)); return }
+function Invoke-Text([string]$bashText, [string]$bashKind = 'eval') {
+    if (-not $sh.Options['expand_aliases']) { Invoke-Line (Request-Code @($bashKind, $bashText)); return }
     foreach ($bashLine in (Send-Request 'shell' @('lines', $bashText))) {
         $aliases = if ($sh.Options['expand_aliases']) { foreach ($entry in $sh.Aliases.GetEnumerator()) { $entry.Key; $entry.Value } }
         Invoke-Line (Request-Code (@('eval', $bashLine) + @($aliases)))
@@ -32,9 +33,9 @@ function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
     if ($null -eq ($sourceText = Read-Script $sourceName)) { Write-Failure "${sourceName}: $($sh.Reason)"; return }
     $outerCall, $outerArguments = $sh.Call, $sh.Arguments
     if ($outerCall.Depth -ge 1000) { Stop-Refused "${sourceName}: sourced files are nested more than 1000 deep" }
-    $sh.Call = @{ Name = 'source'; File = $sourceName; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $outerCall.Frame }
+    $sh.Call = @{ Name = 'source'; File = $sourceName; Place = $sh.Place; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $outerCall.Frame }
     if ($sourceArguments.Length) { $sh.Arguments = $sourceArguments }
-    try { :function do { Invoke-Eval $sourceText } while (0) }
+    try { :function do { Invoke-Eval $sourceText -FromFile } while (0) }
     finally {
         $sh.Call = $outerCall
         if ($sourceArguments.Length -and [object]::ReferenceEquals($sh.Arguments, $sourceArguments)) { $sh.Arguments = $outerArguments }
@@ -71,7 +72,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
     if (++$shellDepth -gt 100) { Stop-Refused "$($shellWords[0]): shells are nested more than 100 deep" }
     Invoke-Subshell {
         $sh.Environ = Get-Environment
-        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
+        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'TrapPlace', 'Place', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
         Initialize-Shell
         $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0
         $sh.Arguments = @(for ($i = 1; $i -lt $shellWords.Length; $i++) { $shellWords[$i] })
@@ -79,7 +80,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
             $inherited = @($sh.Environ -cmatch '^BASH_FUNC_[^=\s]+%%=\(\) ')
             foreach ($entry in $inherited) { & (Request-Code @('function', $entry)) }
             if ($shellSetup) { & $shellSetup }
-            & (Request-Code @($(if ($shellSetup -or $inherited.Length) { 'eval' } else { 'script' }), $shellText))
+            & (Request-Code @($(if ($shellSetup -or $inherited.Length) { 'source' } else { 'script' }), $shellText))
         }
     }
 }

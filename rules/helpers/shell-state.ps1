@@ -3,6 +3,7 @@
 #   Attributes  each declared variable's letters, as declare has them; "!" marks a computed one
 #   Arrays, References, Exports   arrays, namerefs' targets, and NAME=value for programs
 #   Frames      for each scope, the variables that it hides
+#   Place       the running command's line, a space, and its text, where the script may ask for them
 #   Call        the running function or sourced file, and those outside it
 # Options, Functions, Traps, Aliases and Jobs are replaced when they change, so copies share them.
 #
@@ -10,6 +11,7 @@
 
 function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments) {
     Initialize-Shell
+    $sh.SystemPath = $sh.Vars['PATH']
     if ($Name) { $sh.Script = $sh.File = $Name; $sh.FromFile = $true }
     if ($Arguments.Length) { $sh.Arguments = $Arguments }
     Invoke-InShell $sh $mainBody
@@ -55,7 +57,8 @@ function Copy-Shell {
     $copy.Owner = [object]::new()
     $copy.Level++
     if ($sh.Traps.Count) {
-        $copy.Traps = [hashtable]::new()
+        $copy.OuterTraps, $copy.Traps = $sh.Traps, [hashtable]::new()
+        foreach ($name in $sh.Traps.get_Keys()) { if ($sh.Traps[$name].Length -eq 0) { $copy.Traps[$name] = '' } }
         if ($sh.Options['errtrace'] -and $sh.Traps['ERR']) { $copy.Traps['ERR'] = $sh.Traps['ERR'] }
     }
     $copy
@@ -72,8 +75,10 @@ function Invoke-Line([scriptblock]$lineBody) {
     :line do { & $lineBody } while (0)
 }
 
+# Under set -e, all errors but those of arithmetic end the shell.
 function Stop-Line([string]$message) {
     Write-Failure $message
+    if ($sh.Options['errexit'] -and -not $sh.Tested -and $message -cmatch ': (?:readonly variable|bad substitution|bad array subscript)\z') { Stop-Shell 1 }
     break line
 }
 
@@ -93,16 +98,23 @@ function Invoke-ExitTrap {
 
 function Invoke-Trap([string]$handler) {
     $interrupted = $sh.Status
-    $wasTested, $wasTrapped = $sh.Tested, $sh.Trapped
+    $before = $sh.Tested, $sh.Trapped, $sh.TrapPlace, $sh.Place, $sh.PipeStatus
+    if ($null -eq $sh.Trapped) { $sh.TrapPlace = $sh.Place }
     $sh.Tested, $sh.Trapped = $false, $interrupted
-    try { Invoke-Line (Request-Code @('eval', $handler)) } finally { $sh.Tested, $sh.Trapped = $wasTested, $wasTrapped }
+    try { Invoke-Line (Request-Code @('eval', $handler)) }
+    finally { $sh.Tested, $sh.Trapped, $sh.TrapPlace, $sh.Place, $sh.PipeStatus = $before }
     $sh.Status = $interrupted
+}
+
+# Moves text down, so that its lines count from that of the running command.
+function Add-LineOffset([string]$text) {
+    if ($null -eq $sh.Place) { $text } else { "`n" * ([int]$sh.Place.Split([char]32)[0] - 1) + $text }
 }
 
 # Follows each command that fails where nothing on its own line tests it.
 function Test-Failure {
     if ($sh.Tested) { return }
-    if ($sh.Traps['ERR'] -and $null -eq $sh.Trapped) { Invoke-Trap $sh.Traps['ERR'] }
+    if ($sh.Traps['ERR'] -and $null -eq $sh.Trapped) { Invoke-Trap (Add-LineOffset $sh.Traps['ERR']) }
     if ($sh.Options['errexit']) { Stop-Shell $sh.Status }
 }
 

@@ -66,7 +66,7 @@ function Get-Substring([string]$value, [long]$offset, [long]$length = [long]::Ma
     if ($offset -lt 0 -or $offset -gt $size) { return '' }
     $count = if ($length -lt 0) { $size + $length - $offset } else { [Math]::Min($length, $size - $offset) }
     if ($count -lt 0) { Stop-Line "${length}: substring expression < 0" }
-    if ($null -eq $characters) { $value.Substring($offset, $count) } else { [string]::Join('', $characters, $offset, $count) }
+    if ($null -eq $characters) { $value.Substring($offset, $count) } else { [string]::Join('', $characters, [int]$offset, [int]$count) }
 }
 
 # The operator is ^, ^^, "," or ",,".

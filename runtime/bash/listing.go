@@ -18,6 +18,17 @@ func Listing(name, body string) (string, error) {
 	return Bytes(l.String()), nil
 }
 
+// Spelling returns a command as $BASH_COMMAND has it. That of a subshell keeps only its first line.
+func (s *Source) Spelling(command *syntax.Stmt) string {
+	if _, nests := command.Cmd.(*syntax.Subshell); nests && command.End().Line() > command.Pos().Line() {
+		first, _, _ := strings.Cut(s.Slice(command.Cmd.Pos(), command.Cmd.End()), "\n")
+		return Bytes(first)
+	}
+	l := &lister{source: s}
+	l.statement(&syntax.Stmt{Cmd: command.Cmd, Redirs: command.Redirs})
+	return Bytes(l.String())
+}
+
 type lister struct {
 	strings.Builder
 	source    *Source

@@ -127,6 +127,9 @@ func Set(words []ps.Word) (ps.Code, error) {
 		rest = rest[1:]
 		if word.Text == "--" || word.Text == "-" {
 			replaces = word.Text == "--" || len(rest) > 0
+			if word.Text == "-" {
+				statements = append(statements, "Set-Option 'xtrace' $false")
+			}
 			continue
 		}
 		changes, after, err := setFlags(word.Text, rest)

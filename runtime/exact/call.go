@@ -132,6 +132,14 @@ func (g *generator) resolve(words []ps.Word) (at int, err error) {
 		return 0, nil
 	}
 	name := utilityName(words[0].Text)
+	installed := func() bool { return !command.Builtin && g.options.Installed != nil && g.options.Installed(name) }
+	native := func() {
+		g.Line("Invoke-Native ", ps.ByteWords(slices.Concat([]ps.Word{{Text: name}}, words[1:])), g.launch)
+	}
+	if command.Yields && installed() {
+		native()
+		return 0, nil
+	}
 	g.names = append(g.names, name)
 	code, err := g.exactForm(command, name, words[1:])
 	if errors.Is(err, rules.ErrLate) && !command.Builtin {
@@ -142,8 +150,8 @@ func (g *generator) resolve(words []ps.Word) (at int, err error) {
 		g.speculate(command, words)
 	case errors.Is(err, rules.ErrLate):
 		g.Line("Invoke-Late ", ps.ByteWords(words))
-	case err != nil && !command.Builtin && g.options.Installed != nil && g.options.Installed(name):
-		g.Line("Invoke-Native ", ps.ByteWords(slices.Concat([]ps.Word{{Text: name}}, words[1:])), g.launch)
+	case err != nil && installed():
+		native()
 	case err != nil:
 		if bad, ok := errors.AsType[*rules.ArgumentError](err); ok {
 			at = bad.Index + 1
@@ -151,6 +159,9 @@ func (g *generator) resolve(words []ps.Word) (at int, err error) {
 		return at, named(name, err)
 	case command.Builtin:
 		g.invoke(code)
+	case g.ownPath && name == words[0].Text:
+		g.Line("if ($v['PATH'] -cne $sh.SystemPath -and (Test-Hidden ", ps.String(name), ")) { Invoke-Native ", ps.ByteWords(words), " }")
+		g.Line("else { Invoke-Utility ", ps.String(name), " { ", code, " } }")
 	default:
 		g.Line("Invoke-Utility ", ps.String(name), " { ", code, " }")
 	}

@@ -35,6 +35,8 @@ type Result struct {
 type features struct {
 	errexit, trace, foldCase, anyFunction bool
 	pipeStatus, lastArgument, oddIFS      bool
+	// place keeps the running command and its line, and ownPath looks for programs that hide a utility.
+	place, ownPath bool
 }
 
 type generator struct {
@@ -54,6 +56,8 @@ type generator struct {
 	substitutions ps.Code
 	// discards says that the present line can be cut short by a failed expansion or assignment.
 	discards bool
+	// awaits caches awaitsJobs.
+	awaits *bool
 	// launch holds the switches for a native program that is a whole pipeline stage or job.
 	launch ps.Code
 }
@@ -84,9 +88,17 @@ func featuresOf(text, code string, open bool) features {
 		trace:        open || calls("Set-Option 'xtrace'"),
 		foldCase:     open || calls("Set-Option 'nocasematch'"),
 		oddIFS:       open || strings.Contains(text, "IFS"),
+		place:        open || asksPlace(text),
+		ownPath:      open || strings.Contains(text, "PATH="),
 		pipeStatus:   strings.Contains(text, "PIPESTATUS"),
 		lastArgument: strings.Contains(text, "$_") || strings.Contains(text, "${_"),
 	}
+}
+
+// asksPlace passes over a plain $LINENO, which is known as the text is translated.
+func asksPlace(text string) bool {
+	has := func(word string) bool { return strings.Contains(text, word) }
+	return has("BASH_COMMAND") || has("BASH_LINENO") || has("caller") || has("LINENO") && has("trap")
 }
 
 // runsBash reports whether code may run, in this shell, bash that is not known yet.

@@ -14,7 +14,7 @@ import (
 
 // Command translates a command whose words are already expanded. It is no function call.
 func Command(words []string, o Options) (Result, error) {
-	g := &generator{options: o}
+	g := &generator{options: o, features: features{ownPath: true}}
 	_, err := g.resolve(ps.Literals(words))
 	return Result{g.Code(), g.names}, err
 }

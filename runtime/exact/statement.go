@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -42,6 +43,7 @@ func (g *generator) whileTested(write func()) {
 }
 
 func (g *generator) command(s *syntax.Stmt) {
+	g.keepPlace(s)
 	switch c := s.Cmd.(type) {
 	case nil:
 		g.call(s, &syntax.CallExpr{})
@@ -59,6 +61,16 @@ func (g *generator) command(s *syntax.Stmt) {
 		g.Line("$sh.PipeStatus = @($sh.Status)")
 	}
 	g.checkFailure()
+}
+
+// keepPlace writes down the line and the text of a command that holds no other.
+func (g *generator) keepPlace(s *syntax.Stmt) {
+	switch s.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		if g.place {
+			g.Line("$sh.Place = ", ps.Bytes(strconv.Itoa(int(s.Pos().Line()))+" "+g.source.Spelling(s)))
+		}
+	}
 }
 
 // checkFailure applies set -e and the ERR trap.
@@ -151,6 +163,7 @@ func (g *generator) pipeline(c *syntax.BinaryCmd) {
 		}
 	}
 	g.Close(")", eager, ")")
+	g.keepPlace(stages[len(stages)-1])
 	g.checkFailure()
 }
 
@@ -186,37 +199,6 @@ func hasSubstitution(root syntax.Node) bool {
 		}
 	}
 	return false
-}
-
-// background starts a native program directly, and anything else in a pips of its own.
-func (g *generator) background(s *syntax.Stmt) {
-	job := *s
-	job.Background, job.Semicolon = false, syntax.Pos{}
-	text := ps.Bytes(bash.Print(&job))
-	start := g.Mark()
-	g.Open("Start-Background ", text)
-	if _, simple := job.Cmd.(*syntax.CallExpr); simple && !job.Negated {
-		g.whileTested(func() { g.launching(&job, " -Background") })
-	} else {
-		g.statement(&job)
-	}
-	g.Close()
-	if !g.startsProgram(&job) {
-		g.Rewind(start)
-		g.Line("Start-Background ", text)
-	} else if name, _ := bash.Literal(job.Cmd.(*syntax.CallExpr).Args[0]); g.anyFunction {
-		g.Enclose(start, "if (-not $sh.Functions["+ps.Bytes(name)+"])")
-		g.Line("else { Start-Background ", text, " }")
-	}
-}
-
-func (g *generator) startsProgram(s *syntax.Stmt) bool {
-	call, simple := s.Cmd.(*syntax.CallExpr)
-	if !simple || s.Negated || len(call.Args) == 0 || hasSubstitution(s) {
-		return false
-	}
-	name := call.Args[0].Lit()
-	return name != "" && !strings.ContainsAny(name, `*?[{~\`) && !g.functions[name] && lookup(name) == nil
 }
 
 func (g *generator) function(f *syntax.FuncDecl) {

@@ -228,7 +228,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 6: xxd, dump.rules:62
+	// 6: xxd, dump.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 8) {
 			return nil, rules.ErrLate
@@ -248,7 +248,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 7: hexdump, dump.rules:91
+	// 7: hexdump, dump.rules:93
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -543,14 +543,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: tree, files-list.rules:178
+	// 36: tree, files-list.rules:179
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
 	},
-	// 37: tree, files-list.rules:178
+	// 37: tree, files-list.rules:179
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7) {
 			return nil, rules.ErrLate
@@ -1016,7 +1016,18 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: declare, shell-variables.rules:9
+	// 79: umask-change, shell-folders.rules:87
+	func(c *rules.Call) (any, error) {
+		if !c.Known(0) {
+			return nil, rules.ErrLate
+		}
+		value1, err := builtin.Umask(c.Text(0))
+		if err != nil {
+			return nil, err
+		}
+		return value1, nil
+	},
+	// 80: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -1027,7 +1038,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: set, shell-variables.rules:36
+	// 81: set, shell-variables.rules:36
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -1035,7 +1046,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: shopt, shell-variables.rules:53
+	// 82: shopt, shell-variables.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1053,19 +1064,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: echo, shell-variables.rules:90
+	// 83: echo, shell-variables.rules:90
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 83: read-line, shell-variables.rules:114
+	// 84: read-line, shell-variables.rules:114
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 84: env-plain, system-launch.rules:21
+	// 85: env-plain, system-launch.rules:21
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 85: printenv-plain, system-launch.rules:45
+	// 86: printenv-plain, system-launch.rules:45
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -1076,7 +1087,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 86: sleep, system-launch.rules:58
+	// 87: sleep, system-launch.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -1084,7 +1095,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: uname, system-machine.rules:80
+	// 88: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1095,7 +1106,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: uname, system-machine.rules:81
+	// 89: uname, system-machine.rules:81
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1106,7 +1117,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: ps, system-processes.rules:13
+	// 90: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1117,14 +1128,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: ps-all, system-processes.rules:17
+	// 91: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 91: kill, system-processes.rules:34
+	// 92: kill, system-processes.rules:34
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1132,11 +1143,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 92: kill, system-processes.rules:35
+	// 93: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 93: pgrep, system-processes.rules:63
+	// 94: pgrep, system-processes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1147,7 +1158,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: pgrep-named, system-processes.rules:69
+	// 95: pgrep-named, system-processes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1158,7 +1169,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: pgrep-named, system-processes.rules:70
+	// 96: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1169,7 +1180,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: pkill, system-processes.rules:101
+	// 97: pkill, system-processes.rules:101
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1180,7 +1191,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: pkill-named, system-processes.rules:107
+	// 98: pkill-named, system-processes.rules:107
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1191,7 +1202,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: pkill-named, system-processes.rules:108
+	// 99: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1202,28 +1213,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: digest, text-codes.rules:56
+	// 100: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 100: digest-files, text-codes.rules:63
+	// 101: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 101: digest-check, text-codes.rules:69
+	// 102: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 102: diff, text-compare.rules:42
+	// 103: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1262,7 +1273,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 103: cmp, text-compare.rules:71
+	// 104: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1273,7 +1284,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: cmp-silent, text-compare.rules:77
+	// 105: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1281,7 +1292,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: cut, text-fields.rules:16
+	// 106: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1300,7 +1311,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: cut-lines, text-fields.rules:22
+	// 107: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1311,7 +1322,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: tr, text-fields.rules:38
+	// 108: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1328,7 +1339,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: tr, text-fields.rules:39
+	// 109: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1345,7 +1356,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: paste, text-fields.rules:53
+	// 110: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1356,7 +1367,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: paste-serial, text-fields.rules:59
+	// 111: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1367,7 +1378,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: join, text-fields.rules:82
+	// 112: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1386,7 +1397,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: head, text-files.rules:52
+	// 113: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1397,7 +1408,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 113: head-lines, text-files.rules:58
+	// 114: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1405,7 +1416,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 114: head-lines, text-files.rules:59
+	// 115: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1413,7 +1424,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 115: head-lines, text-files.rules:60
+	// 116: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1421,7 +1432,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 116: head-bytes, text-files.rules:67
+	// 117: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1429,7 +1440,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 117: tail, text-files.rules:90
+	// 118: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1440,7 +1451,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 118: tail-follow, text-files.rules:96
+	// 119: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1451,7 +1462,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 119: tail-follow, text-files.rules:96
+	// 120: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1462,7 +1473,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 120: tail-short, text-files.rules:102
+	// 121: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1470,7 +1481,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 121: tail-short, text-files.rules:103
+	// 122: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1478,7 +1489,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: tail-lines, text-files.rules:110
+	// 123: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1486,7 +1497,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 123: tail-lines, text-files.rules:111
+	// 124: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1494,7 +1505,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 124: tail-lines, text-files.rules:112
+	// 125: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1502,7 +1513,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 125: tail-bytes, text-files.rules:119
+	// 126: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1510,11 +1521,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 126: wc, text-files.rules:136
+	// 127: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 127: split, text-files.rules:212
+	// 128: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1538,7 +1549,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 128: nl, text-layout.rules:19
+	// 129: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1561,7 +1572,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 129: fold, text-layout.rules:57
+	// 130: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1572,7 +1583,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 130: fold-lines, text-layout.rules:63
+	// 131: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1580,7 +1591,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 131: expand, text-layout.rules:76
+	// 132: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1591,7 +1602,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 132: unexpand, text-layout.rules:89
+	// 133: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1602,7 +1613,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 133: sort, text-order.rules:30
+	// 134: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1635,7 +1646,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 134: sort-keys, text-order.rules:43
+	// 135: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1646,7 +1657,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 135: uniq, text-order.rules:64
+	// 136: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1667,7 +1678,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 136: shuf, text-order.rules:113
+	// 137: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,7 +22,7 @@ import (
 // what was known only at run time. An error is a late refusal.
 func (p *Program) Serve(request []string) ([]string, error) {
 	// Padding keeps a request that lacks a field from being a crash.
-	fields := append(request[:len(request):len(request)], "", "", "")
+	fields := append(request[:len(request):len(request)], "", "", "", "", "")
 	args := request[min(1, len(request)):]
 	switch kind, first, second := fields[0], fields[1], fields[2]; kind {
 	case "start":
@@ -41,6 +42,8 @@ func (p *Program) Serve(request []string) ([]string, error) {
 		return []string{text}, err
 	case "locate":
 		return locate(first, second, args[min(2, len(args)):]), nil
+	case "hidden":
+		return []string{strconv.FormatBool(isHidden(first, second, fields[3], fields[4]))}, nil
 	case "parent":
 		return []string{strconv.Itoa(os.Getppid())}, nil
 	case "times":
@@ -66,8 +69,10 @@ func (p *Program) late(kind string, args []string) (ps.Code, error) {
 		return exact.Document(args[0], p.options)
 	case "expansion":
 		return exact.Expansion(args[0], args[len(args)-1], p.options)
-	case "script", "eval":
-		return p.script(withAliases(args[0], args[1:]), kind == "eval", nil)
+	case "eval":
+		return p.script(withAliases(args[0], args[1:]), true, nil)
+	case "script", "source":
+		return p.file(args[0], kind == "source")
 	case "array":
 		return p.script(args[0], true, isAssignment)
 	case "function":
@@ -88,6 +93,23 @@ func (p *Program) script(text string, open bool, fits func(syntax.Command) bool)
 	if stmts := source.File.Stmts; fits != nil && (len(stmts) != 1 || !fits(stmts[0].Cmd)) {
 		return "", errors.New("an array's or an exported function's text holds a further command")
 	}
+	return p.render(source, open)
+}
+
+// file translates a script, which runs as far as its first syntax error and then fails, as in bash.
+func (p *Program) file(text string, open bool) (ps.Code, error) {
+	source, problem := bash.Parse(text)
+	if problem == nil {
+		return p.render(source, open)
+	}
+	if source = bash.Before(problem); source == nil {
+		return "", problem
+	}
+	code, err := p.render(source, open)
+	return "Invoke-Line {\n" + code + "}\nWrite-Failure " + ps.Bytes(problem.Error()) + " 2\n", err
+}
+
+func (p *Program) render(source *bash.Source, open bool) (ps.Code, error) {
 	options := p.options
 	options.Open = open
 	result, err := exact.Script(source, options)
@@ -143,4 +165,18 @@ func locate(name, dir string, env []string) []string {
 		found = append(found, paths.Shell(path))
 	}
 	return found
+}
+
+// isHidden reports whether a program has a utility's name in the folders of path before the first of systemPath.
+func isHidden(name, dir, path, systemPath string) bool {
+	system := paths.List(systemPath)
+	for _, folder := range paths.List(path) {
+		if slices.Contains(system, folder) {
+			break
+		}
+		if process.Installed(name, []string{"PATH=" + paths.Native(folder, dir)}) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,52 @@
+package bash
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Before returns the lines that bash runs before it meets a syntax error, given Parse's error.
+// It returns nil unless bash is sure to see that error too.
+func Before(err error) *Source {
+	broken, ok := errors.AsType[*Error](err)
+	if !ok || !broken.isSure() {
+		return nil
+	}
+	var stmts []*syntax.Stmt
+	for s, err := range syntax.NewParser().StmtsSeq(strings.NewReader(broken.Text)) {
+		if err != nil {
+			break
+		}
+		stmts = append(stmts, s)
+	}
+	if lines := Lines(stmts); len(lines) > 0 {
+		last := lines[len(lines)-1]
+		end := min(int(last[len(last)-1].End().Offset()), len(broken.Text))
+		rest, _, _ := strings.Cut(broken.Text[end:], "\n")
+		if rest = strings.TrimSpace(rest); rest != "" && rest[0] != '#' && end <= broken.Offset {
+			stmts = stmts[:len(stmts)-len(last)]
+		}
+	}
+	source := &Source{broken.Text, &syntax.File{Stmts: stmts}}
+	if source.checkDepth() != nil {
+		return nil
+	}
+	return source
+}
+
+// isSure passes over the lines that hold something which bash reads only when it runs, or by other rules.
+func (e *Error) isSure() bool {
+	line, _, _ := strings.Cut(e.Text[strings.LastIndexByte(e.Text[:e.Offset], '\n')+1:], "\n")
+	holds := func(mark string) bool { return strings.Contains(line, mark) }
+	if slices.ContainsFunc([]string{"((", "${", "`", "[", "<<", "!", "let ", "=("}, holds) || strings.Contains(e.Text, "expand_aliases") {
+		return false
+	}
+	says := func(words string) bool { return strings.Contains(e.Reason, words) }
+	return says("names or assignments") && holds("(") || slices.ContainsFunc([]string{
+		"can only contain words and redirects", "can only be used", "can only immediately follow", "without closing quote",
+		"without matching", "must end with", "must be followed by `", "must be followed by a statement", "must be followed by a word",
+	}, says)
+}

@@ -20,11 +20,10 @@ func inSandbox(m *testing.M) int {
 	words := append([]string{"--dev-bind", "/", "/", "--unshare-pid", "--proc", "/proc", "--die-with-parent", "--setenv", marker, "1", self()}, os.Args[1:]...)
 	sandbox := exec.Command("bwrap", words...)
 	sandbox.Stdout, sandbox.Stderr = os.Stdout, os.Stderr
-	if err := sandbox.Run(); err != nil {
-		fmt.Fprintln(os.Stderr, "in bubblewrap, which these tests need:", err)
-		return 1
+	if err := sandbox.Run(); sandbox.ProcessState == nil {
+		fmt.Fprintln(os.Stderr, "these tests need bubblewrap:", err)
 	}
-	return 0
+	return sandbox.ProcessState.ExitCode()
 }
 
 // daemon leaves the process group and the session.

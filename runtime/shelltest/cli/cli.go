@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,8 +36,10 @@ func New(tb testing.TB) *User {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	u := &User{TB: tb, Dir: dir, Env: shelltest.Environ(tb)}
-	u.Home = process.Getenv(u.Env, "PI_PS_HOME")
+	env := shelltest.Environ(tb)
+	u := &User{TB: tb, Dir: dir, Home: process.Getenv(env, "PI_PS_HOME")}
+	u.Env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, "PI_PS_") })
+	u.Setenv("PI_PS_HOME="+u.Home, "PI_PS_EXEC="+shelltest.PowerShell(tb))
 	u.Setenv("PI_CODING_AGENT_DIR="+filepath.Join(u.Home, "agent"), "PI_PS_WARM=0", "TMUX=", "WT_SESSION=")
 	return u
 }

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pips/runtime/shelltest"
+	"pips/runtime/shelltest/cli"
+	"pips/runtime/version"
+)
+
+func TestEveryCommandHasHelp(t *testing.T) {
+	u := cli.New(t)
+	usage := u.Must("--help")
+	for _, name := range commandNames() {
+		if got := u.Must("help", name); !strings.HasPrefix(got, "Usage: pips "+name) || !strings.Contains(usage, "\n  "+name+" ") {
+			t.Errorf("the help of %s is\n%s", name, got)
+		}
+	}
+	if got := u.Must("--version"); !strings.HasPrefix(got, "pips "+version.Number) {
+		t.Errorf("the version is %q", got)
+	}
+	u.Refused("did you mean pips doctor?", "docter")
+}
+
+func userWithAJob(t *testing.T) *cli.User {
+	t.Helper()
+	u := cli.New(t)
+	u.AddToPath(filepath.Dir(shelltest.Pips(t)))
+	for _, id := range []string{"jabc", "j;rm x"} {
+		u.Write(filepath.Join(u.Home, "jobs", id+".json"), `{"version":1,"id":"`+id+`","status":"killed","startedAt":"2024-01-01T00:00:00Z"}`)
+	}
+	return u
+}
+
+func TestCompletionInPowerShell(t *testing.T) {
+	u := userWithAJob(t)
+	const script = `pips completion powershell | Out-String | Invoke-Expression
+		foreach ($line in 'pips do', 'pips job log ', 'pips run --mode ', 'pips job list --ow', 'pips config set kill') {
+			(TabExpansion2 $line $line.Length).CompletionMatches.CompletionText -join ' ' }`
+	shell := exec.Command(shelltest.PowerShell(t), "-NoProfile", "-Command", script)
+	shell.Env, shell.Dir = u.Env, u.Dir
+	if got, err := shell.CombinedOutput(); strings.ReplaceAll(string(got), "\r", "") != "doctor\njabc\noff hint auto\n--owner\nkillTreeOnAbort\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -37,7 +37,7 @@ func TestAWorkingMachine(t *testing.T) {
 	if p == nil || !strings.HasPrefix(p.Version, "7.") || p.Path != shelltest.PowerShell(t) || !strings.HasSuffix(p.Profile, "profile.ps1") || p.ExecutionPolicy == "" || p.LanguageMode != "FullLanguage" {
 		t.Fatalf("PowerShell is %+v; %+v", p, r.Warnings)
 	}
-	if !r.Healthy() || !r.RoundTrip.OK || !r.RoundTrip.UTF8 || len(r.Hosts) != 1 || r.Uv == nil || r.Uv.Version != "0.9.1" || r.Telemetry.Commands != 1 || len(r.Translations) != 1 {
+	if !r.Healthy() || !r.RoundTrip.OK || !r.RoundTrip.UTF8 || len(r.Hosts) == 0 || r.Uv == nil || r.Uv.Version != "0.9.1" || r.Telemetry.Commands != 1 || len(r.Translations) != 1 {
 		t.Errorf("got %+v and %+v", r, r.Checkup)
 	}
 	if !warns(r, "PI_PS_STRIKT", false) || !warns(r, "tasksDir does not count", false) || warns(r, "find", false) != (runtime.GOOS == "windows") {

@@ -48,7 +48,7 @@ func (t *Tmux) Do(args ...string) string {
 func (t *Tmux) Expect(text string, keys ...string) (screen string) {
 	t.user.Helper()
 	if len(keys) > 0 {
-		t.Do(append([]string{"send-keys"}, keys...)...)
+		t.Do(append([]string{"send-keys", "--"}, keys...)...)
 	}
 	defer func() { t.user.Logf("the screen, for %q:\n%s", text, screen) }()
 	t.user.Await(text, func() bool {

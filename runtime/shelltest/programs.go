@@ -105,7 +105,11 @@ func findOrInstall(program, pkg string) (string, error) {
 	if file, err := exec.LookPath(program); err == nil {
 		return file, nil
 	}
-	return inCache(pkg, func(prefix string) (string, error) {
+	return installFromConda(program, pkg, pkg)
+}
+
+func installFromConda(program, folder, pkg string) (string, error) {
+	return inCache(folder, func(prefix string) (string, error) {
 		file, complete := filepath.Join(prefix, "bin", program), filepath.Join(prefix, ".complete")
 		if _, err := os.Stat(complete); err == nil {
 			return file, nil

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	jobID = `job-[0-9a-z-]+`
+	jobID = `\bj[0-9a-f]{8}\b`
 	// waitFor ends when the test creates a file.
 	waitFor = "echo begun; until [ -e go ]; do sleep 0.1; done; rm go"
 )
@@ -53,7 +53,7 @@ func TestShellsGoThroughPips(t *testing.T) {
 
 	pi.slash("/ps", `PowerShell`)
 	pi.slash(`/ps translate "mkdir -p \"a b\""`, `New-Item.*'a b'`)
-	pi.slash(`/ps exec "20 + 3"`, `"23"`)
+	pi.slash(`/ps exec "Write-Output (20 + 3)"`, `"23"`)
 	pi.slash(`/ps job start "echo one  two"`, `Started`)
 	pi.events.await(t, `background-task-notification`)
 	pi.slash("/ps job log "+m.jobs()[0].ID, `"one two"`)
@@ -165,7 +165,7 @@ func TestTerminal(t *testing.T) {
 
 	enter(`CALL bash {"command": "cd . && echo $(true; true) | cat; rm -f x"}`)
 	shows(`1\. cd \. &&\s+2\. echo \$\(true; true\) \| cat ;\s+3\. rm -f x(?s:.*)Noted`)
-	shows(`3\. \x1b\[[0-9;]+mrm\x1b\[[0-9;]+m -f x`, "-e")
+	shows(`3\. .*\x1b\[38;5;1m(\x1b\[\d+m)*rm\x1b`, "-e")
 
 	enter(`CALL bg_run {"name": "waiter", "command": "printf '%0150d end\\n' 0; ` + waitFor + `"}`)
 	shows(`1 running`)
@@ -177,7 +177,7 @@ func TestTerminal(t *testing.T) {
 	tmux("send-keys", "S-Down")
 	shows(`› ` + jobID + ` +running .*sleeper`)
 	tmux("send-keys", "k")
-	shows(`Kill job`)
+	shows(`Kill ` + jobID)
 	tmux("send-keys", "y", "Down")
 	shows(`killed .*sleeper.*\n.*› .*waiter(?s:.*)000…(?s:.*)begun`)
 	tmux("send-keys", "w", "f")

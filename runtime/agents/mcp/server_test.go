@@ -96,7 +96,7 @@ func TestTools(t *testing.T) {
 		t.Errorf("the output has %d bytes", len(long))
 	}
 	c.want("bash", object{"command": "cd ..; mkdir gone; cd gone; rmdir ../gone"}, `^`)
-	c.want("bash", object{"command": "ls"}, `^error: nothing ran|tool`)
+	c.want("bash", object{"command": "ls"}, `^error: nothing ran`)
 	c.want("bash", object{}, `error: .*command`)
 }
 

@@ -149,17 +149,18 @@ func TestTerminal(t *testing.T) {
 	m.write(filepath.Join(m.agent, "extensions", "pi-parse-commands-config", "config.yaml"), "commands: {rm: 3}\n")
 	socket := filepath.Join(m.home, "tmux")
 	tmux := func(args ...string) string { return m.run(append([]string{"tmux", "-S", socket}, args...)...) }
-	shows := func(pattern string, flags ...string) string {
+	shows := func(pattern string, flags ...string) {
 		t.Helper()
 		screen, _ := until(t, pattern, func() string { return tmux(append([]string{"capture-pane", "-p"}, flags...)...) })
-		t.Log("\n" + screen)
-		return screen
+		if t.Log("\n" + screen); strings.Contains(screen, "pips is not working") {
+			t.Fatal("the extension has failed")
+		}
 	}
 	enter := func(text string) {
 		tmux("set-buffer", "--", text)
 		tmux("paste-buffer", "-p", ";", "send-keys", "Enter")
 	}
-	tmux(append([]string{"new-session", "-d", "-x", "100", "-y", "40"}, m.pi...)...)
+	tmux(append([]string{"new-session", "-d", "-x", "100", "-y", "60"}, m.pi...)...)
 	t.Cleanup(func() { _ = m.command("tmux", "-S", socket, "kill-server").Run() })
 	shows(`\[Extensions\]`)
 
@@ -170,7 +171,7 @@ func TestTerminal(t *testing.T) {
 	enter(`CALL bg_run {"name": "waiter", "command": "printf '%0150d end\\n' 0; ` + waitFor + `"}`)
 	shows(`1 running`)
 	enter("/reload")
-	shows(`Reloaded`)
+	shows(`3\. rm -f x(?s:.*)Reloaded`)
 	enter("/bg --name sleeper sleep 600")
 	shows(`2 running`)
 

@@ -49,24 +49,38 @@ export function messageOf(error: unknown): string {
 	return error instanceof Error ? error.message : String(error);
 }
 
+/** An extension that throws as it loads would stop pi. With no protocol, pips says to install again. */
+function readInstalled(): { program: string; protocol: number } {
+	try {
+		return JSON.parse(readFileSync(new URL("installed.json", import.meta.url), "utf8"));
+	} catch {
+		return { program: "pips", protocol: 0 };
+	}
+}
+
 export class Pips {
-	program = "pips";
-	private protocol = 0;
-	private told = false;
+	readonly program: string;
+	private readonly protocol: number;
+	private failure: string | undefined;
 	private context: ExtensionContext | undefined;
 	private session = { cwd: process.cwd(), session: "", trusted: false };
 
+	constructor() {
+		const { program, protocol } = readInstalled();
+		this.program = program;
+		this.protocol = protocol;
+	}
+
+	/** After a reload, pi draws old calls before this, so a failure may be waiting to be told. */
 	open(context: ExtensionContext): void {
 		const { cwd, sessionManager } = context;
 		// pi trusts, without asking, a project that has nothing for it to load.
 		const trusted = context.isProjectTrusted() && hasTrustRequiringProjectResources(cwd);
 		this.context = context;
 		this.session = { cwd, session: sessionManager.getSessionId(), trusted };
-		const installed: { program: string; protocol: number } = JSON.parse(
-			readFileSync(new URL("installed.json", import.meta.url), "utf8"),
-		);
-		this.program = installed.program;
-		this.protocol = installed.protocol;
+		if (this.failure !== undefined) {
+			this.tell(this.failure, "warning");
+		}
 	}
 
 	close(): void {
@@ -83,9 +97,9 @@ export class Pips {
 
 	/** Tells the user, once, that pips cannot be used. */
 	fail(error: unknown): void {
-		if (!this.told) {
-			this.told = true;
-			this.tell(`pips is not working, so pi's own tools carry on: ${messageOf(error)}`, "warning");
+		if (this.failure === undefined) {
+			this.failure = `pips is not working, so pi's own tools carry on: ${messageOf(error)}`;
+			this.tell(this.failure, "warning");
 		}
 	}
 

@@ -69,11 +69,12 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
         if ($problem) { Write-Failure "$($shellWords[0]): $problem" 2 } else { $sh.Status = 0 }
         return
     }
-    if (++$shellDepth -gt 100) { Stop-Refused "$($shellWords[0]): shells are nested more than 100 deep" }
+    if ($sh.ShellDepth -ge 100) { Stop-Refused "$($shellWords[0]): shells are nested more than 100 deep" }
     Invoke-Subshell {
         $sh.Environ = Get-Environment
         foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'TrapPlace', 'Place', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
         Initialize-Shell
+        $sh.ShellDepth++
         $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0
         $sh.Arguments = @(for ($i = 1; $i -lt $shellWords.Length; $i++) { $shellWords[$i] })
         Invoke-InShell $sh {

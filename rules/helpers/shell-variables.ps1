@@ -93,7 +93,7 @@ function Get-Computed([string]$name) {
         'EPOCHSECONDS' { return [string]([DateTimeOffset]$now).ToUnixTimeSeconds() }
         'EPOCHREALTIME' { return (([decimal]$now.Ticks - 621355968000000000) / 10000000).ToString('F6') }
         'BASHPID' { return [string]$sh.Pid }
-        'PPID' { return (Send-Request 'shell' 'parent')[0] }
+        'PPID' { return $(if ($sh.ShellDepth) { $sh.KnowsParent = $true; [string]$sh.Pid } else { (Send-Request 'shell' 'parent')[0] }) }
         'BASH_SUBSHELL' { return [string]$sh.Level }
         'SHELLOPTS' { return @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[0] }
         'BASH_COMMAND' { return "$(if ($null -ne $sh.Trapped) { $sh.TrapPlace } else { $sh.Place })" -creplace '^[0-9]+ ' }

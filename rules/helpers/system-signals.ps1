@@ -50,6 +50,8 @@ function Send-ToTarget([string]$target, [int]$number) {
         foreach ($job in $sh.Jobs) { Send-Signal $job.Pid $number }
         $id = $sh.Pid
     }
+    # A shell inside another has the same process, so $PPID cannot be told from $$.
+    if ($id -eq $sh.Pid -and $number -and $sh.KnowsParent) { Stop-Refused 'kill: a shell inside another cannot signal its parent' }
     if ($id -eq $sh.Pid) { Receive-Signal $number }
     elseif ($reason = Send-ToProcess $id $number) { "($id) - $reason" }
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,9 +39,7 @@ func TestCompletionInPowerShell(t *testing.T) {
 	const script = `pips completion powershell | Out-String | Invoke-Expression
 		foreach ($line in 'pips do', 'pips job log ', 'pips run --mode ', 'pips job list --ow', 'pips config set kill') {
 			(TabExpansion2 $line $line.Length).CompletionMatches.CompletionText -join ' ' }`
-	shell := exec.Command(shelltest.PowerShell(t), "-NoProfile", "-Command", script)
-	shell.Env, shell.Dir = u.Env, u.Dir
-	if got, err := shell.CombinedOutput(); strings.ReplaceAll(string(got), "\r", "") != "doctor\njabc\noff hint auto\n--owner\nkillTreeOnAbort\n" {
-		t.Errorf("got %q, %v", got, err)
+	if got := u.Must("run", "--mode=off", script); strings.ReplaceAll(got, "\r", "") != "doctor\njabc\noff hint auto\n--owner\nkillTreeOnAbort\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -43,8 +43,8 @@ func makePrivateFolder(path string) error {
 	return nil
 }
 
-func inspect(pid int, look func(windows.Handle)) {
-	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION|windows.SYNCHRONIZE, false, uint32(pid))
+func inspect(pid int, rights uint32, look func(windows.Handle)) {
+	handle, err := windows.OpenProcess(rights, false, uint32(pid))
 	if err == nil {
 		look(handle)
 		_ = windows.CloseHandle(handle)
@@ -53,7 +53,7 @@ func inspect(pid int, look func(windows.Handle)) {
 
 // Identify returns the time at which a living process was created.
 func Identify(pid int) (identity string) {
-	inspect(pid, func(handle windows.Handle) {
+	inspect(pid, windows.PROCESS_QUERY_LIMITED_INFORMATION|windows.SYNCHRONIZE, func(handle windows.Handle) {
 		var created, unused windows.Filetime
 		state, _ := windows.WaitForSingleObject(handle, 0)
 		if state != windows.WAIT_OBJECT_0 && windows.GetProcessTimes(handle, &created, &unused, &unused, &unused) == nil {
@@ -67,7 +67,7 @@ func restarted(j *Job) bool { return time.Since(j.StartedAt.Time) > windows.Dura
 
 // confinement says so if the supervisor could not leave its starter's job object.
 func confinement(pid int) (warning string) {
-	inspect(pid, func(handle windows.Handle) {
+	inspect(pid, windows.PROCESS_QUERY_INFORMATION, func(handle windows.Handle) {
 		var inside int32
 		if ok, _, _ := kernel("IsProcessInJob").Call(uintptr(handle), 0, uintptr(unsafe.Pointer(&inside))); ok != 0 && inside != 0 {
 			warning = "Windows keeps this job inside its starter's job object, so it may end when the program that owns that does. " +

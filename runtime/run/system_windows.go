@@ -29,8 +29,9 @@ func send(_ *process.Spec, text string) (parcel, error) {
 	if err := errors.Join(err, file.Close()); err != nil {
 		return parcel{}, errors.Join(err, os.Remove(file.Name()))
 	}
+	name := string(ps.String(file.Name()))
 	return parcel{
-		open:   "[IO.FileStream]::new(" + string(ps.String(file.Name())) + ", 'Open', 'Read', 'Read, Delete', 4096, 'DeleteOnClose')",
+		open:   "$([IO.MemoryStream]::new([IO.File]::ReadAllBytes(" + name + ")); [IO.File]::Delete(" + name + "))",
 		settle: func() bool { return os.Remove(file.Name()) != nil },
 	}, nil
 }

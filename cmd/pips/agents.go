@@ -116,4 +116,8 @@ func lintForModel(command string, paths []string, target, dir string) (string, e
 // piCommand answers one request of pi's extension.
 type piCommand struct{}
 
-func (*piCommand) Run() error { return pi.Serve(context.Background(), os.Stdin, os.Stdout) }
+func (*piCommand) Run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
+	defer stop()
+	return pi.Serve(ctx, os.Stdin, os.Stdout)
+}

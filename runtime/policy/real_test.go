@@ -80,6 +80,8 @@ func TestRunAppliesThePolicy(t *testing.T) {
 		want   string
 	}{
 		{[]string{"run", "touch ran; pip install -r req.txt"}, 126, "uv add -r req.txt"},
+		{[]string{"job", "start", "touch ran; pip list"}, 126, "uv pip list"},
+		{[]string{"status"}, 0, "[tool.uv]"},
 		{[]string{"exec", "New-Item ran; poetry lock"}, 126, "uv lock"},
 		{[]string{"run", "python3 app.py -m pip 'a b'"}, 0, ".venv ['-m', 'pip', 'a b']"},
 		{[]string{"run", "$a = python app.py x; $a"}, 0, ".venv ['x']"},

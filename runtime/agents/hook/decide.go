@@ -41,7 +41,8 @@ func (h Hook) decide(c call) (decision, error) {
 	if err != nil {
 		return decision{}, err
 	}
-	route, language := c.powerShell && h.needsPips(c.command), dialect.Bash
+	translates := settings.Translate != config.Off && settings.Translate != config.Hint
+	route, language := c.powerShell && translates && h.needsPips(c.command), dialect.Bash
 	if route {
 		language = dialect.Auto
 	} else if c.powerShell {

@@ -108,7 +108,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 		{"codex", files{".codex/config.toml": "mcp_servers = {}\n"}, []string{"inline table"}},
 		{"pi", files{
 			".pi/agent/settings.json":                           "\uFEFF" + `{"packages": ["npm:pi-powershell@3.1.0", {"source": "npm:@lglen/pi-parse-commands"}, "npm:pi-psql"]}`,
-			".pi/settings.json":                                 `{"packages": ["git:github.com/jlsalvador/pi-simple-background-tasks@main"]}`,
+			".pi/settings.json":                                 `{"packages": ["git:github.com/jlsalvador/pi-simple-background-tasks@main",]} // ours`,
 			".pi/agent/extensions/pi-uv-redirect/src/decide.ts": "",
 		}, []string{"pi remove npm:pi-powershell@3.1.0\n  pi remove npm:@lglen/pi-parse-commands\n  delete ", "pi-uv-redirect\n  pi remove -l git:"}},
 	} {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"pips/runtime/agents/pi"
 	"pips/runtime/escape"
 	"pips/runtime/textfile"
@@ -41,8 +43,9 @@ func (t Target) refusePredecessors() error {
 func predecessorsIn(folder, remove string) (remedies []string) {
 	var settings struct{ Packages, Extensions []any }
 	path := filepath.Join(folder, "settings.json")
-	if text, err := textfile.Read(path); err == nil {
-		_ = json.Unmarshal([]byte(text), &settings) // pi reports its own file
+	text, _ := textfile.Read(path) // pi reports what is wrong with its own file
+	if standard, err := hujson.Standardize([]byte(text + "\n")); err == nil {
+		_ = json.Unmarshal(standard, &settings)
 	}
 	for _, entry := range settings.Packages {
 		if filtered, ok := entry.(map[string]any); ok {

@@ -42,7 +42,7 @@ interface Question {
 	arguments?: unknown;
 }
 
-/** Milliseconds after which pips counts as broken. Only the user's own commands may take longer. */
+/** Milliseconds after which pips counts as broken. The user's own commands may last until the session ends. */
 const patience = 20_000;
 
 export function messageOf(error: unknown): string {
@@ -61,6 +61,7 @@ function readInstalled(): { program: string; protocol: number } {
 export class Pips {
 	readonly program: string;
 	private readonly protocol: number;
+	private readonly closing = new AbortController();
 	private failure: string | undefined;
 	private context: ExtensionContext | undefined;
 	private session = { cwd: process.cwd(), session: "", trusted: false };
@@ -85,6 +86,7 @@ export class Pips {
 
 	close(): void {
 		this.context = undefined;
+		this.closing.abort();
 	}
 
 	tell(text: string, level: "info" | "warning" | "error"): void {
@@ -108,7 +110,7 @@ export class Pips {
 			cwd: this.session.cwd,
 			windowsHide: true,
 			maxBuffer: 2 ** 28,
-			timeout: op === "command" ? 0 : patience,
+			...(op === "command" ? { signal: this.closing.signal } : { timeout: patience }),
 		};
 		return new Promise<string>((resolve, reject) => {
 			const child = execFile(this.program, ["pi"], options, (error, stdout, stderr) =>

@@ -96,7 +96,9 @@ func TestFixtures(t *testing.T) {
 	eachArchive(t, func(t *testing.T, path string, archive *txtar.Archive) {
 		t.Helper()
 		got := &txtar.Archive{Comment: archive.Comment}
-		add := func(heading, text string) { got.Files = append(got.Files, txtar.File{Name: heading, Data: []byte(text)}) }
+		add := func(heading, text string) {
+			got.Files = append(got.Files, txtar.File{Name: heading, Data: []byte(text)})
+		}
 		for _, f := range fixturesOf(t, archive) {
 			add(f.heading, marked(f.text, settled(t, f, lint.NoFixes).Findings))
 			safe, unsafe := settled(t, f, lint.SafeFixes).Text, settled(t, f, lint.AllFixes).Text
@@ -136,6 +138,7 @@ func summaries(found []lint.Finding) (all []string) {
 // TestSavedForms writes each fixture as editors do, under a name in upper case, and fixes it in place.
 func TestSavedForms(t *testing.T) {
 	forms := map[string]func(string) string{
+		"CR":   func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"CRLF": crlf, "BOM": func(text string) string { return "\uFEFF" + text }, "UTF-16": utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
 	}
 	eachArchive(t, func(t *testing.T, _ string, archive *txtar.Archive) {

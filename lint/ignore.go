@@ -22,7 +22,7 @@ type ignore struct {
 func findIgnores(text string, kind snippet.Kind, snippets []*snippet.Snippet) []ignore {
 	const mark = "pips: ignore"
 	var found []ignore
-	for at := 0; len(snippets) > 0 && kind != snippet.Package; {
+	for at, code := 0, 0; len(snippets) > 0 && kind != snippet.Package; {
 		length := strings.Index(text[at:], mark)
 		if length < 0 {
 			break
@@ -35,7 +35,8 @@ func findIgnores(text string, kind snippet.Kind, snippets []*snippet.Snippet) []
 		end := at + strings.IndexAny(text[at:min(at+1000, len(text))]+"\n", "\r\n")
 		target := at
 		if strings.Trim(before[strings.LastIndexAny(before, "\r\n")+1:], " \t>") == "" {
-			target = nextCode(text, end)
+			code = nextCode(text, max(end, code))
+			target = code
 		}
 		found = append(found, namesIn(text[:end], at, target)...)
 		at = end

@@ -81,10 +81,8 @@ func Text(kind snippet.Kind, text string, o Options) ([]Finding, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if o.Python != nil {
-			if verdicts := check.Policy(code); verdicts != nil && o.Python(o.folder) {
-				some = append(some, verdicts...)
-			}
+		if o.Python != nil && o.Python(o.folder) {
+			some = append(some, check.Policy(code)...)
 		}
 		stepLine := 0
 		if code.Step != nil {

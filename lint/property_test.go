@@ -83,7 +83,7 @@ func TestDamagedFiles(t *testing.T) {
 
 func FuzzLint(f *testing.F) {
 	names := []string{"a.ps1", "a.sh", "a.md", "a.yml", "package.json"}
-	for i, text := range []string{"A=`b` c | head > /dev/null", "rm -rf $1", "```pwsh\nexport A=1\n```", "steps: [{pwsh: a < b}]", `{"scripts": {"a": "b; c"}}`} {
+	for i, text := range []string{"A=`b` c | head > /dev/null", "rm -rf $1; () ls", "```pwsh\nexport A=1\n```", "steps: [{pwsh: a < b}]", `{"scripts": {"a": "b; c"}}`} {
 		f.Add(uint8(i), text)
 	}
 	f.Fuzz(func(t *testing.T, choice uint8, text string) {

@@ -16,6 +16,7 @@ func main() {
 		Pips     string `type:"existingfile" help:"The pips to time; by default, one built from this tree."`
 		Folder   string `type:"path" help:"Keep the test files here between runs; by default they are temporary."`
 		Commands string `type:"existingfile" help:"JSON lines with a cmd field, for the translate-mean row."`
+		Scripts  string `type:"existingdir" help:"A folder of PowerShell scripts, for the lint-powershell row."`
 		Rounds   int    `default:"5" help:"Runs of each side of a slow job; quick jobs get more."`
 		List     bool   `help:"Only list the rows."`
 	}
@@ -26,7 +27,7 @@ func main() {
 		}
 		return
 	}
-	options := bench.Options{Pips: flags.Pips, Folder: flags.Folder, Commands: flags.Commands, Rounds: flags.Rounds}
+	options := bench.Options{Pips: flags.Pips, Folder: flags.Folder, Commands: flags.Commands, Scripts: flags.Scripts, Rounds: flags.Rounds}
 	if err := bench.Run(os.Stdout, flags.Rows, options); err != nil {
 		fmt.Fprintln(os.Stderr, "pipsbench:", err)
 		os.Exit(1)

@@ -106,9 +106,17 @@ func nameLength(text string) int {
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
+// reach bounds a look along a line, so that a very long one is not read again for each finding.
+const reach = 500
+
+// startOfLine returns the text from its line's start to the offset, or the end of it where that is far.
+func startOfLine(text string, offset int) string {
+	text = text[max(offset-reach, 0):offset]
+	return text[strings.LastIndexAny(text, "\r\n")+1:]
+}
+
 // restOfLine returns the text from the offset to its line's end, or the start of it where that is far.
 func restOfLine(text string, offset int) string {
-	const reach = 500
 	text = text[offset:min(offset+reach, len(text))]
 	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
 		return text[:end]

@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pips/lint/catalog"
@@ -177,7 +178,9 @@ func (s *script) assignments(c *powershell.Command) {
 	if alone := powershell.Scan(s.Text(command)); len(alone.Commands) == 0 || alone.Commands[0].Start > 0 { // a value, or a keyword
 		separator = "; & "
 	}
-	set.fix(f, c, command.Start, separator)
+	if set.fix(f, c, command.Start, separator); slices.ContainsFunc(c.Args, func(w powershell.Word) bool { return w.Start == command.Start && w.Kind == powershell.List }) {
+		f.Edits = nil
+	}
 	f.Help += restOfLine(s.Source[:c.End], command.Start)
 }
 

@@ -19,6 +19,8 @@ type script struct {
 	legacy bool
 	// defined and assigned hold its commands and variables, in lower case.
 	defined, assigned map[string]bool
+	// inEnvironment holds the variables that it uses through env:, once noteAssignments has run.
+	inEnvironment map[string]bool
 	// elsewhere and dotted are worked out when they are first needed.
 	elsewhere powershell.Regions
 	dotted    *bool
@@ -72,11 +74,11 @@ func (s *script) continuations() {
 
 // continuesLine tells a backslash before the rest of a command from the root folder, as in `cd \`.
 func continuesLine(text string, at int) bool {
-	next, ends := strings.CutPrefix(strings.TrimPrefix(text[at+1:], "\r"), "\n")
-	if !ends || strings.TrimSpace(restOfLine(next, 0)) == "" {
+	next := strings.TrimPrefix(strings.TrimPrefix(text[at+1:], "\r"), "\n")
+	if len(next) == len(text[at+1:]) || strings.TrimSpace(restOfLine(next, 0)) == "" {
 		return false
 	}
-	words := strings.Fields(text[strings.LastIndexByte(text[:at], '\n')+1 : at])
+	words := strings.Fields(startOfLine(text, at))
 	if len(words) == 0 || strings.HasPrefix(strings.TrimLeft(next, " \t"), "-") {
 		return true
 	}

@@ -31,8 +31,8 @@ func hasLongDocument(r *syntax.Redirect) bool {
 
 // offerBash suggests the idiom of the bash statement that starts at the offset, in the midst of PowerShell.
 func (s *script) offerBash(f *Finding, start int) {
-	before := strings.TrimRight(s.Source[max(start-maxSuggested, 0):start], " \t")
-	if before != "" && !strings.ContainsAny(before[len(before)-1:], "\n;{") {
+	indent := startOfLine(s.Source, start)
+	if before := strings.TrimRight(indent, " \t"); before != "" && !strings.ContainsAny(before[len(before)-1:], ";{") {
 		return
 	}
 	source, end := statementAt(s.snippet.Text, start)
@@ -41,7 +41,7 @@ func (s *script) offerBash(f *Finding, start int) {
 	}
 	result, err := idiom.Render(source, idiom.Options{Legacy: s.legacy})
 	if code := strings.TrimSpace(result.Code); err == nil && code != "" {
-		if indent := s.Source[strings.LastIndexByte(s.Source[:start], '\n')+1 : start]; strings.TrimSpace(indent) == "" && !strings.Contains(code, "@\n") &&
+		if strings.TrimSpace(indent) == "" && !strings.Contains(code, "@\n") &&
 			!strings.Contains(code, "@'") && !strings.Contains(code, `@"`) {
 			code = strings.ReplaceAll(code, "\n", "\n"+indent)
 		}
@@ -56,11 +56,15 @@ func statementAt(text string, start int) (source *bash.Source, end int) {
 		if end < len(text) && text[end] != '\n' && text[end] != '\r' {
 			break
 		}
-		if source, err := bash.Parse(strings.ReplaceAll(text[start:end], "\r\n", "\n") + "\n"); err == nil && isComplete(source) {
+		if source, err := bash.Parse(withLineFeeds(text[start:end]) + "\n"); err == nil && isComplete(source) {
 			return source, end
 		}
 	}
 	return nil, 0
+}
+
+func withLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // isComplete reports whether nothing runs on into the next line: the parser lets the text's end close a here-document.
@@ -81,7 +85,7 @@ func (s *script) holdsPowerShell(start, end int, text string) bool {
 	if strings.Contains(text, " #") || strings.Contains(text, "\n#") && !strings.Contains(text, "<<") || strings.Contains(strings.ToLower(text), "env:") {
 		return true
 	}
-	if s.assigned == nil {
+	if s.inEnvironment == nil {
 		s.noteAssignments()
 	}
 	inside := powershell.Scan(s.snippet.Text[start:end])

@@ -84,7 +84,9 @@ func (s *script) unmask() {
 			if mask.Start > end {
 				break
 			}
-			if slices.ContainsFunc(f.Edits, func(e snippet.Edit) bool { return e.Start <= mask.Start && mask.Start < e.End && strings.Contains(e.Text, mask.Text[1:]) }) {
+			if slices.ContainsFunc(f.Edits, func(e snippet.Edit) bool {
+				return e.Start <= mask.Start && mask.Start < e.End && strings.Contains(e.Text, mask.Text[1:])
+			}) {
 				f.Edits = nil
 			}
 			if mask.Start >= f.Start {

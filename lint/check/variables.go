@@ -27,7 +27,8 @@ func (s *script) variables() {
 	if suspects == nil {
 		return
 	}
-	inEnvironment, complete := s.noteAssignments()
+	s.noteAssignments()
+	complete := s.snippet.Step != nil && !s.imports() // nothing else can set a variable
 	quoted := s.regions(powershell.String, powershell.HereString)
 	for _, v := range suspects {
 		name := v.Name[:nameLength(v.Name)]
@@ -38,7 +39,7 @@ func (s *script) variables() {
 		case name != "" && isDigit(name[0]):
 			s.positional(v, quoted.Contains(v.Start))
 		case name == "" || s.assigned[strings.ToLower(name)] || powershell.IsAutomaticVariable(name):
-		case complete || isKnownEnvironment(name) || inEnvironment[strings.ToLower(name)] || s.stepSets(name):
+		case complete || isKnownEnvironment(name) || s.inEnvironment[strings.ToLower(name)] || s.stepSets(name):
 			s.environment(v, name)
 		}
 	}
@@ -62,15 +63,14 @@ func (s *script) isSuspect(v powershell.Variable) bool {
 	return !isDigit(name[0]) && (name[0] < 'a' && name == strings.ToUpper(name) || s.stepSets(name))
 }
 
-// noteAssignments records every variable that the script may set. It returns those that it uses through env:,
-// and whether there can be no others, as in a step that reads no other script.
-func (s *script) noteAssignments() (inEnvironment map[string]bool, complete bool) {
-	inEnvironment, complete = map[string]bool{}, s.snippet.Step != nil && !s.imports()
+// noteAssignments records every variable that the script may set.
+func (s *script) noteAssignments() {
+	s.inEnvironment = map[string]bool{}
 	for _, v := range s.Variables {
 		scope, name, scoped := strings.Cut(v.Name, ":")
 		switch {
 		case scoped && strings.EqualFold(scope, "env"):
-			inEnvironment[strings.ToLower(name)] = true
+			s.inEnvironment[strings.ToLower(name)] = true
 		case scoped && v.Assigned:
 			s.assign(name)
 		case v.Assigned:
@@ -84,13 +84,12 @@ func (s *script) noteAssignments() (inEnvironment map[string]bool, complete bool
 		}
 		for i, arg := range c.Args {
 			if name, _, found := strings.Cut(arg.Text, "="); found && c.Name.Text == "export" {
-				inEnvironment[strings.ToLower(name)] = true
+				s.inEnvironment[strings.ToLower(name)] = true
 			} else if sets || i > 0 && namesVariable(c.Args[i-1].Text) {
 				s.assign(arg.Text)
 			}
 		}
 	}
-	return inEnvironment, complete
 }
 
 func namesVariable(parameter string) bool {
@@ -168,8 +167,7 @@ func (s *script) expansion(v powershell.Variable) {
 }
 
 func (s *script) positional(v powershell.Variable, quoted bool) {
-	line := strings.ToLower(s.Source[max(v.Start-200, 0):v.Start])
-	if line = line[strings.LastIndexByte(line, '\n')+1:]; quoted && (strings.Contains(line, "replace") || strings.Contains(line, "awk")) ||
+	if line := strings.ToLower(startOfLine(s.Source, v.Start)); quoted && (strings.Contains(line, "replace") || strings.Contains(line, "awk")) ||
 		quoted && len(s.Source) > v.End+1 && s.Source[v.End] == '.' && isDigit(s.Source[v.End+1]) { // a regex's group, or a price
 		return
 	}

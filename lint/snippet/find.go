@@ -45,7 +45,7 @@ func KindOfName(name string) Kind {
 
 // KindOfText tells the kind of a script by its #! line.
 func KindOfText(text string) Kind {
-	line, _, _ := strings.Cut(text, "\n")
+	line, _, _ := strings.Cut(text, lineEnd(text))
 	line, found := strings.CutPrefix(line, "#!")
 	if !found {
 		return Unknown

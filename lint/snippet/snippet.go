@@ -33,8 +33,8 @@ type Snippet struct {
 	lineBreak string
 	// quoting says how the file writes the code's characters.
 	quoting quoting
-	// hidden holds pairs of a placeholder in Text and the ${{ }} that it stands for.
-	hidden []string
+	// hidden gives, for each placeholder in Text, the ${{ }} that it stands for.
+	hidden *strings.Replacer
 }
 
 // Edit replaces a range of bytes.
@@ -71,10 +71,10 @@ func (s *Snippet) Range(start, end int) (fileStart, fileEnd int) {
 
 // Reveal puts back the ${{ }} expressions in text that was made from the code.
 func (s *Snippet) Reveal(text string) string {
-	if !strings.Contains(text, placeholderMark) {
+	if !s.Hides(text) {
 		return text
 	}
-	return strings.NewReplacer(s.hidden...).Replace(text)
+	return s.hidden.Replace(text)
 }
 
 // Place turns ordered edits of the code into edits of the file. It returns nil where the file cannot hold the result.
@@ -100,6 +100,10 @@ func (s *Snippet) Place(edits []Edit) []Edit {
 
 // keepScalar puts a plain YAML scalar in quotes where the edits would end it early or change its type.
 func (s *Snippet) keepScalar(edits, placed []Edit) []Edit {
+	const longest = 4000 // each fix reads it all
+	if len(s.Text) > longest {
+		return nil
+	}
 	value := s.Reveal(Apply(s.Text, edits))
 	if s.quoting.allows(value) {
 		return placed

@@ -81,6 +81,7 @@ func blockIndent(block, value string) string {
 // hideExpressions puts a plain word of the same length in place of each ${{ }} and macro.
 func (s *Snippet) hideExpressions() {
 	var edits []Edit
+	var pairs []string
 	for at := 0; ; {
 		start, end := s.nextOpaque(s.Text[at:])
 		if start < 0 {
@@ -90,9 +91,11 @@ func (s *Snippet) hideExpressions() {
 		word := placeholderMark + strconv.FormatInt(int64(len(edits)), 36)
 		word = (word + strings.Repeat("_", at-start))[:at-start]
 		edits = append(edits, Edit{start, at, word})
-		s.hidden = append(s.hidden, word, s.Text[start:at])
+		pairs = append(pairs, word, s.Text[start:at])
 	}
-	s.Text = Apply(s.Text, edits)
+	if pairs != nil {
+		s.Text, s.hidden = Apply(s.Text, edits), strings.NewReplacer(pairs...)
+	}
 }
 
 // nextOpaque returns the range of the first ${{ }} or Azure macro, or -1.

@@ -75,12 +75,17 @@ func (l *Lines) Bounds(line int) (start, end int) {
 	return start, start + len(strings.TrimRight(l.text[start:end], "\r\n"))
 }
 
-// Offset is the inverse of Position.
+// Offset is the inverse of Position, for columns that count characters.
 func (l *Lines) Offset(p Position) int {
 	offset, end := l.Bounds(p.Line)
-	for column := 1; column < p.Column && offset < end; column++ {
+	column := 1
+	if p.Line == l.last.Line && p.Column >= l.last.Column {
+		offset, column = l.lastOffset, l.last.Column
+	}
+	for ; column < p.Column && offset < end; column++ {
 		_, size := utf8.DecodeRuneInString(l.text[offset:])
 		offset += size
 	}
+	l.last, l.lastOffset = Position{p.Line, column}, offset
 	return offset
 }

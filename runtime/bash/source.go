@@ -92,7 +92,15 @@ func Parse(text string) (*Source, error) {
 		return nil, syntaxError(text, err)
 	}
 	source := &Source{text, file}
-	return source, source.checkDepth()
+	if err := source.checkDepth(); err != nil || !strings.Contains(text, "()") {
+		return source, err
+	}
+	for node := range syntax.Preorder(file) { // the parser lets `() ls` pass
+		if f, ok := node.(*syntax.FuncDecl); ok && f.Name == nil {
+			return nil, source.Errorf(f, "syntax error: a function needs a name")
+		}
+	}
+	return source, nil
 }
 
 // ParseDocument parses text as the body of a here-document.

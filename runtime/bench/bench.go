@@ -19,7 +19,9 @@ type Options struct {
 	Pips, Folder string
 	// Commands names a file of JSON lines, each with a "cmd", to translate in place of the everyday ones.
 	Commands string
-	Rounds   int
+	// Scripts names a folder of PowerShell scripts to lint in place of generated ones.
+	Scripts string
+	Rounds  int
 }
 
 // Row is one job, and the target that it has.

@@ -27,6 +27,12 @@ func (b *Bench) need(names ...string) error {
 		"1gb.log":    func(path string) error { return writeLog(path, 15*million) },
 		"src":        func(path string) error { return writeTree(path, 30) },
 		"tree":       func(path string) error { return writeTree(path, treeFiles) },
+		"powershell": writeScripts(powerShellScript, ".ps1", 250, 320),
+		"short.ps1":  writeScripts(powerShellScript, ".ps1", 1, 8_000),
+		"long.ps1":   writeScripts(powerShellScript, ".ps1", 1, 80_000),
+		"shell":      writeScripts(shellScript, ".sh", 50, 160),
+		"short.sh":   writeScripts(shellScript, ".sh", 1, 8_000),
+		"long.sh":    writeScripts(shellScript, ".sh", 1, 80_000),
 	}
 	for _, name := range names {
 		path := filepath.Join(b.Folder, name)

@@ -89,7 +89,9 @@ func (t Tool) Idiom(legacy bool) (Replacement, error) {
 	if slices.ContainsFunc(words, word.globs) {
 		r.Caveats = append(r.Caveats, "wildcards ignore case, and match dot files on Windows")
 	}
-	if slices.ContainsFunc(words, func(w word) bool { return w.parts == nil && strings.Contains(w.source, "(") && strings.Count(string(r.Code), w.source) > 1 }) {
+	if slices.ContainsFunc(words, func(w word) bool {
+		return w.parts == nil && strings.Contains(w.source, "(") && strings.Count(string(r.Code), w.source) > 1
+	}) {
 		r.Caveats = append(r.Caveats, "an argument is evaluated more than once")
 	}
 	if r.Code == "" && t.Index > 0 { // it passes its input on

@@ -57,7 +57,7 @@ func recognize(script *powershell.Script, c *powershell.Command, legacy bool) (T
 		if t.Foreign == nil && t.readsFiles() {
 			t.Foreign = &c.Args[len(c.Args)-1]
 		}
-		return t, t.Foreign != nil && !slices.ContainsFunc(c.Args, t.isOwnParameter)
+		return t, t.Foreign != nil && !slices.ContainsFunc(c.Args, t.isOwnParameter) && !slices.ContainsFunc(c.Args, isCmdSwitch)
 	}
 	return t, t.Rules != nil && !powershell.IsShell(name) && (t.Rules.Native || !powershell.IsBuiltIn(name)) &&
 		(!powershell.IsSystemProgram(name) || t.hasPOSIXArguments())
@@ -69,6 +69,9 @@ func (t Tool) readsFiles() bool {
 	last := len(t.Args) - 1
 	return t.Index == 0 && isFile(last) && (t.LookAlike.Name == "Sort-Object" || t.LookAlike.Name == "Compare-Object" && isFile(last-1))
 }
+
+// isCmdSwitch recognises the /s of `rmdir /s /q`, which is no path, and no bash.
+func isCmdSwitch(arg powershell.Word) bool { return len(arg.Text) == len("/s") && arg.Text[0] == '/' }
 
 func (t Tool) isOwnParameter(arg powershell.Word) bool {
 	return arg.Kind == powershell.Parameter && !t.LookAlike.PrintsAnything() && t.LookAlike.Names(arg.Text)

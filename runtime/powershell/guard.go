@@ -33,7 +33,11 @@ func (r Regions) Contains(offset int) bool {
 // a look for a program with Get-Command, and what follows `if ($IsWindows) { return }`.
 func (s *Script) Elsewhere() Regions {
 	var spans []Span
+	var left Span
 	for _, c := range s.Conditionals {
+		if left.Contains(c.Start) {
+			continue
+		}
 		taken := false
 		for i, clause := range c.Clauses {
 			holds := onWindows(s.Text(clause.Condition))
@@ -42,7 +46,8 @@ func (s *Script) Elsewhere() Regions {
 			}
 			taken = taken || holds == always
 			if i == 0 && holds == always && leaves(s.Text(clause.Body)) {
-				spans = append(spans, Span{clause.Body.End, s.blockEnd(c.Start)})
+				left = Span{clause.Body.End, s.blockEnd(c.Start)}
+				spans = append(spans, left)
 			}
 		}
 	}

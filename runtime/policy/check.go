@@ -30,10 +30,10 @@ type Result struct {
 	Reason  string `json:"reason"`
 }
 
-// Blocked is the error of a command line that may not run.
-type Blocked struct{ Reason string }
+// BlockedError is the error of a command line that may not run.
+type BlockedError struct{ Reason string }
 
-func (b *Blocked) Error() string { return escape.Visible(b.Reason) }
+func (b *BlockedError) Error() string { return escape.Visible(b.Reason) }
 
 // Check gives the verdict. It looks at the project only where the policy has something to say.
 func Check(text string, language dialect.Dialect, at Place) Result {

@@ -103,7 +103,7 @@ func Run(ctx context.Context, c Command) (Result, error) {
 // StatusOf returns the exit status for an error of Run or Translate.
 func StatusOf(err error) int {
 	const signalled, sigTerm = 128, 15
-	if _, ok := errors.AsType[*policy.Blocked](err); ok {
+	if _, ok := errors.AsType[*policy.BlockedError](err); ok {
 		return StatusBlocked
 	}
 	if signal, ok := errors.AsType[Signal](err); ok {
@@ -195,7 +195,7 @@ func (c *Command) Translate() (*translate.Program, error) {
 	if !c.Checked {
 		verdict := policy.Check(text, language, policy.Place{Setting: string(c.Settings.Python), Dir: c.Dir, Env: env})
 		if verdict.Verdict == policy.Block {
-			return nil, &policy.Blocked{Reason: verdict.Reason}
+			return nil, &policy.BlockedError{Reason: verdict.Reason}
 		}
 		text = verdict.Command
 	}

@@ -104,12 +104,12 @@ func removeFrom(list *hujson.Value, chosen func(name string, item *hujson.Value)
 	}
 	switch items := list.Value.(type) {
 	case *hujson.Object:
-		for i := len(items.Members) - 1; i >= 0; i-- {
+		for i := range slices.Backward(items.Members) {
 			name, _ := items.Members[i].Name.Value.(hujson.Literal)
 			visit(i, name.String(), &items.Members[i].Value)
 		}
 	case *hujson.Array:
-		for i := len(items.Elements) - 1; i >= 0; i-- {
+		for i := range slices.Backward(items.Elements) {
 			visit(i, "", &items.Elements[i])
 		}
 	}

@@ -227,9 +227,9 @@ func (r *rpc) call(tool string, arguments object, want string) string {
 	return match
 }
 
-// slash types a command, and returns the part of its notice that matches.
-func (r *rpc) slash(command, want string) string {
+// slash types a command, and awaits its notice.
+func (r *rpc) slash(command, want string) {
 	r.Helper()
 	r.send(object{"type": "prompt", "message": command})
-	return r.events.await(r.T, `"notify".*`+want)
+	r.events.await(r.T, `"notify".*`+want)
 }

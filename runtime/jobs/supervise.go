@@ -33,6 +33,8 @@ func Supervise(stem string) error {
 		job.finish(run.StatusRefused)
 		job.Error = err.Error()
 	}
+	// Windows cannot remove an open log, and a job may be cleaned as soon as its end shows.
+	_, _ = os.Stdout.Close(), os.Stderr.Close()
 	return job.saveEnd()
 }
 

@@ -4,10 +4,8 @@
   entry: pips lint
   language: golang
   require_serial: true
-  types_or: [powershell, shell, markdown, mdx, yaml, json]
-  exclude_types: [zsh, csh, tcsh, ksh, fish]
   files: >-
     (?ix)(
       \.(psm?1|sh|bash|md|markdown|mdx)
-      | (^|/)(package\.json | [^./]+ | (workflows/[^/]+|action|[^/]*azure-pipelines[^/]*)\.ya?ml)
+      | (^|/)(package\.json | (workflows/[^/]+|action|[^/]*azure-pipelines[^/]*)\.ya?ml)
     )$

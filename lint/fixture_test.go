@@ -190,3 +190,12 @@ func TestCatalogExamples(t *testing.T) {
 		}
 	}
 }
+
+func TestTheManualNamesEveryRule(t *testing.T) {
+	manual, err := os.ReadFile("../docs/lint.md")
+	for _, rule := range catalog.Rules {
+		if !strings.Contains(string(manual), "`"+string(rule.Name)+"`") {
+			t.Errorf("docs/lint.md lacks %s (%v)", rule.Name, err)
+		}
+	}
+}

@@ -115,7 +115,7 @@ func TestRoutedTextSurvivesLegacyQuoting(t *testing.T) {
 	if err := os.WriteFile(script, []byte("$PSNativeCommandArgumentPassing = 'Legacy'\n"+routed), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	shell := exec.Command(shelltest.PowerShell(t), "-NoProfile", "-File", script)
+	shell := shelltest.WithConsole(exec.Command(shelltest.PowerShell(t), "-NoProfile", "-File", script))
 	shell.Env = shelltest.Environ(t)
 	if output, err := shell.CombinedOutput(); err != nil || string(output) != "a  \"b\"||it's ’é` $|100%25|end\\" {
 		t.Errorf("%v: %q", err, output)

@@ -149,7 +149,7 @@ func TestInstalledHookRunsInItsShellsAndOutlivesPips(t *testing.T) {
 	}
 	for _, present := range []bool{true, false} {
 		for name, shell := range shells {
-			call := exec.Command(shell[0], append(shell[1:], settings.Hooks["preToolUse"][0][name])...)
+			call := shelltest.WithConsole(exec.Command(shell[0], append(shell[1:], settings.Hooks["preToolUse"][0][name])...))
 			call.Env, call.Stdin = env, strings.NewReader(`{"toolName": "bash", "toolArgs": {"command": "pip list"}}`)
 			if output, err := call.Output(); err != nil || strings.Contains(string(output), "uv pip list") != present {
 				t.Errorf("%s, with pips %v: %v, %s", name, present, err, output)

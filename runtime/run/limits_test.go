@@ -1,0 +1,33 @@
+package run_test
+
+import (
+	"strings"
+	"testing"
+
+	"pips/runtime/shelltest/cli"
+)
+
+func TestLimitsAreRefusals(t *testing.T) {
+	u := cli.New(t)
+	u.Setenv("PI_PS_WARM=1")
+	nest := func(open, middle, end string) string {
+		return strings.Repeat(open, 100_000) + middle + strings.Repeat(end, 100_000)
+	}
+	for _, c := range []struct{ text, reason string }{
+		{"echo " + strings.Repeat("a", 17<<20), "limit"},
+		{nest("( ", "true", " )"), "levels deep"},
+		{"echo " + nest("$(echo ", "a", ")"), "levels deep"},
+		{"echo " + nest("${a:-", "a", "}"), "levels deep"},
+		{"echo $((" + nest("(", "1", ")") + "))", "levels deep"},
+		{nest("true && ", "true", ""), "chained"},
+		{"echo {1..2000000}", "more than 1000000 words"},
+		{"echo " + strings.Repeat("{a,b}", 40), "more than 1000000 words"},
+		{"f() { f; }; f", "nested more than 1000 deep"},
+		{"f() { echo $(f); }; f", "deep"},
+		{"x='eval \"$x\"'; eval \"$x\"", "deep"},
+		{"source ./script", "nested more than 1000 deep"},
+		{"bash ./script", "nested more than 100 deep"},
+	} {
+		u.Refused(c.reason, "run", "--dialect=bash", "-f", u.Write("script", c.text))
+	}
+}

@@ -2877,8 +2877,9 @@ var commandApt = Command{
 var commandPrintf = Command{
 	Names:   []string{"printf"},
 	Summary: "printf formats its arguments, reusing the format until none is left.",
-	Source:  Place{"printf.rules", 2, 9},
+	Source:  Place{"printf.rules", 2, 10},
 	Builtin: true,
+	Program: true,
 	ordered: true,
 	usage:   2,
 	holes: []hole{
@@ -2892,7 +2893,7 @@ var commandPrintf = Command{
 	Rules: []*Rule{
 		{
 			Name:   "printf",
-			Source: Place{"printf.rules", 13, 16},
+			Source: Place{"printf.rules", 14, 17},
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 50},
@@ -3844,7 +3845,7 @@ var commandSource = Command{
 		{
 			Name:    "source-activate",
 			Summary: "A virtual environment has its own script for PowerShell.",
-			Source:  Place{"idioms-shell.rules", 79, 82},
+			Source:  Place{"idioms-shell.rules", 80, 83},
 			Match:   []string{"source .venv/bin/activate"},
 			when:    &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}},
 			idioms: []idiomForm{
@@ -3939,23 +3940,24 @@ var commandCommand = Command{
 	holes: []hole{
 		{name: "brief"},
 		{name: "verbose"},
+		{name: "standard"},
 		{name: "words", kind: commandHole, operand: true, list: true},
 	},
 	spellings: []spelling{
 		{text: "-v"},
 		{text: "-V", hole: 1},
-		{text: "-p", ignored: true},
+		{text: "-p", hole: 2},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "command-describe",
-			Source: Place{"shell-commands.rules", 69, 73},
+			Source: Place{"shell-commands.rules", 69, 74},
 			Match:  []string{"command -v git"},
 			Skip:   []string{"command git"},
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Meanings "},
-				{kind: holePiece, index: 2},
+				{kind: holePiece, index: 3},
 				{text: " 'command' "},
 				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, body: []piece{
 					{text: "-Brief"},
@@ -3964,17 +3966,18 @@ var commandCommand = Command{
 		},
 		{
 			Name:   "command",
-			Source: Place{"shell-commands.rules", 75, 78},
+			Source: Place{"shell-commands.rules", 76, 79},
 			Match:  []string{"command ls -l"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Words "},
-				{kind: holePiece, index: 2},
-				{text: " -NoFunction"},
+				{kind: holePiece, index: 3},
+				{text: " -NoFunction "},
+				{kind: namedPiece, text: "-Standard", index: 2},
 			}},
 		},
 		{
 			Name:   "command-describe-idiom",
-			Source: Place{"idioms-shell.rules", 60, 63},
+			Source: Place{"idioms-shell.rules", 60, 64},
 			Match:  []string{"command -v git"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			idioms: []idiomForm{
@@ -3987,13 +3990,13 @@ var commandCommand = Command{
 		},
 		{
 			Name:     "command-idiom",
-			Source:   Place{"idioms-shell.rules", 65, 69},
+			Source:   Place{"idioms-shell.rules", 66, 70},
 			Match:    []string{"command git status"},
-			excluded: []int{0, 1},
-			when:     &guard{op: opGiven, index: 2},
+			excluded: []int{0, 1, 2},
+			when:     &guard{op: opGiven, index: 3},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: holePiece, index: 2},
+					{kind: holePiece, index: 3},
 				}},
 			},
 		},
@@ -4012,7 +4015,7 @@ var commandCommand = Command{
 var commandBuiltin = Command{
 	Names:   []string{"builtin"},
 	Summary: "builtin runs a builtin, even where a function has its name.",
-	Source:  Place{"shell-commands.rules", 81, 85},
+	Source:  Place{"shell-commands.rules", 82, 86},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4022,7 +4025,7 @@ var commandBuiltin = Command{
 	Rules: []*Rule{
 		{
 			Name:   "builtin",
-			Source: Place{"shell-commands.rules", 87, 90},
+			Source: Place{"shell-commands.rules", 88, 91},
 			Match:  []string{"builtin cd src"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Builtin "},
@@ -4035,7 +4038,7 @@ var commandBuiltin = Command{
 var commandType = Command{
 	Names:   []string{"type"},
 	Summary: "type says what a name stands for.",
-	Source:  Place{"shell-commands.rules", 93, 102},
+	Source:  Place{"shell-commands.rules", 94, 103},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4057,7 +4060,7 @@ var commandType = Command{
 	Rules: []*Rule{
 		{
 			Name:   "type",
-			Source: Place{"shell-commands.rules", 104, 107},
+			Source: Place{"shell-commands.rules", 105, 108},
 			Match:  []string{"type git", "type -t cd"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Meanings "},
@@ -4072,7 +4075,7 @@ var commandType = Command{
 		},
 		{
 			Name:     "type-idiom",
-			Source:   Place{"idioms-shell.rules", 71, 76},
+			Source:   Place{"idioms-shell.rules", 72, 77},
 			Match:    []string{"type git"},
 			excluded: []int{0, 1, 2, 3, 4},
 			when:     &guard{op: opGiven, index: 5},
@@ -4093,7 +4096,7 @@ var commandType = Command{
 var commandHash = Command{
 	Names:   []string{"hash"},
 	Summary: "hash checks that programs can be found.",
-	Source:  Place{"shell-commands.rules", 110, 115},
+	Source:  Place{"shell-commands.rules", 111, 116},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4107,7 +4110,7 @@ var commandHash = Command{
 	Rules: []*Rule{
 		{
 			Name:   "hash-list",
-			Source: Place{"shell-commands.rules", 117, 121},
+			Source: Place{"shell-commands.rules", 118, 122},
 			Match:  []string{"hash"},
 			Skip:   []string{"hash -r"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opNot, parts: []guard{{op: opGiven}}}}},
@@ -4115,7 +4118,7 @@ var commandHash = Command{
 		},
 		{
 			Name:   "hash",
-			Source: Place{"shell-commands.rules", 123, 127},
+			Source: Place{"shell-commands.rules", 124, 128},
 			Match:  []string{"hash -r", "hash git"},
 			exact: &exactForm{template: []piece{
 				{text: "Test-Programs "},
@@ -4128,7 +4131,7 @@ var commandHash = Command{
 var commandAlias = Command{
 	Names:   []string{"alias"},
 	Summary: "alias defines and lists aliases, which apply after shopt -s expand_aliases.",
-	Source:  Place{"shell-commands.rules", 130, 135},
+	Source:  Place{"shell-commands.rules", 131, 136},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4141,7 +4144,7 @@ var commandAlias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "alias",
-			Source: Place{"shell-commands.rules", 137, 140},
+			Source: Place{"shell-commands.rules", 138, 141},
 			Match:  []string{"alias ll='ls -l'", "alias"},
 			exact: &exactForm{template: []piece{
 				{text: "Add-Aliases "},
@@ -4154,7 +4157,7 @@ var commandAlias = Command{
 var commandUnalias = Command{
 	Names:   []string{"unalias"},
 	Summary: "unalias removes aliases.",
-	Source:  Place{"shell-commands.rules", 143, 148},
+	Source:  Place{"shell-commands.rules", 144, 149},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4168,7 +4171,7 @@ var commandUnalias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unalias",
-			Source: Place{"shell-commands.rules", 150, 153},
+			Source: Place{"shell-commands.rules", 151, 154},
 			Match:  []string{"unalias ll"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Aliases "},

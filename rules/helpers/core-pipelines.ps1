@@ -36,10 +36,11 @@ function Invoke-Pipeline([scriptblock[]]$stageBodies, [switch]$Eager) {
     $reader = $null
     for ($i = 0; $i -lt $stageBodies.Length; $i++) {
         $next, $writer = if ($i -lt $stageBodies.Length - 1) { New-Pipe 128KB }
+        if ($null -eq $writer -and $sh.Options['lastpipe']) { $allStages[$i] = Invoke-LastStage $allStages[0..($i - 1)] $stageBodies[$i] $reader; break }
         $allStages[$i] = New-Stage $stageBodies[$i] $reader $writer
         $reader = $next
     }
-    Invoke-Stages $allStages 0 $Eager
+    if ($null -ne $allStages[-1].Body) { Invoke-Stages $allStages 0 $Eager }
     $statuses = [int[]]::new($allStages.Length)
     for ($i = 0; $i -lt $allStages.Length; $i++) {
         $stage = $allStages[$i]
@@ -47,6 +48,18 @@ function Invoke-Pipeline([scriptblock[]]$stageBodies, [switch]$Eager) {
     }
     if ($HostLink.Signalled) { Receive-Interrupt }
     , $statuses
+}
+
+# Under lastpipe, the last stage is this shell itself.
+function Invoke-LastStage([object[]]$earlierStages, [scriptblock]$lastBody, $lastInput) {
+    $sh.Owner = [object]::new()
+    $earlierTask = Start-Worker $earlierStages 0
+    $stageAround, $inputAround, $HostLane.Stage = $HostLane.Stage, $sh.Fd[0], $null
+    $sh.Fd[0] = $lastInput
+    try { $null = & $lastBody }
+    finally { $HostLane.Stage = $stageAround; Set-Descriptor 0 $inputAround }
+    Wait-Worker $earlierTask
+    @{ Shell = @{ Status = $sh.Status } }
 }
 
 function Invoke-Stages([object[]]$stageList, [int]$firstStage, [bool]$startsAll) {

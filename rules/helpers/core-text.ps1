@@ -42,6 +42,7 @@ function Get-Reason($failure) {
     $cause = if ($failure -is [Exception]) { $failure } else { $failure.Exception }
     while ($null -ne $cause.InnerException) { $cause = $cause.InnerException }
     if ($cause -is [IO.FileNotFoundException] -or $cause -is [IO.DirectoryNotFoundException]) { return 'No such file or directory' }
+    if ($cause -is [ArgumentException] -and $cause.Message -match 'empty') { return 'No such file or directory' }
     if ($cause -is [UnauthorizedAccessException]) { return 'Permission denied' }
     if ($cause -is [IO.PathTooLongException]) { return 'File name too long' }
     # An HResult holds errno as it is, or a Windows error under 0x8007.

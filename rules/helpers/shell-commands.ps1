@@ -1,7 +1,11 @@
 # Running commands whose words are expanded: functions, rules that are matched late, native programs and scripts.
 
-function Invoke-Words([string[]]$words, [switch]$NoFunction) {
-    if (-not $words.Length) { $sh.Status = if ($NoFunction) { 0 } else { [int]$sh.Substituted } }
+function Invoke-Words([string[]]$words, [switch]$NoFunction, [switch]$Standard) {
+    if ($Standard) {
+        Enter-Scope
+        try { Set-Temporary 'PATH' $sh.SystemPath; Invoke-Words $words -NoFunction } finally { Exit-Scope }
+    }
+    elseif (-not $words.Length) { $sh.Status = if ($NoFunction) { 0 } else { [int]$sh.Substituted } }
     elseif (-not $NoFunction -and $sh.Functions[$words[0]]) { Invoke-Function $words }
     else { Invoke-Late $words }
 }

@@ -21,7 +21,7 @@ function Invoke-Function([string[]]$callWords) {
     $outerCall, $outerArguments, $outerTested, $outerTraps = $sh.Call, $sh.Arguments, $sh.Tested, $sh.Traps
     if ($outerCall.Depth -ge 1000) { Stop-Refused "$($callWords[0]): functions are nested more than 1000 deep" }
     $frame = [hashtable]::new()
-    $sh.Call = @{ Name = $callWords[0]; File = $called.File; Place = $sh.Place; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $sh.Frames.Add($frame) }
+    $sh.Call = @{ Name = $callWords[0]; File = $called.File; Line = $sh.Line; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $sh.Frames.Add($frame) }
     $sh.Arguments = [string[]]::new($callWords.Length - 1)
     [Array]::Copy($callWords, 1, $sh.Arguments, 0, $callWords.Length - 1)
     $sh.Tested = $sh.Testing
@@ -33,7 +33,7 @@ function Invoke-Function([string[]]$callWords) {
     }
     finally {
         if ($frame.get_Count()) { Exit-Scope } else { $sh.Frames.RemoveAt($sh.Call.Frame) }
-        $sh.Call, $sh.Arguments, $sh.Tested = $outerCall, $outerArguments, $outerTested
+        $sh.Line, $sh.Call, $sh.Arguments, $sh.Tested = $sh.Call.Line, $outerCall, $outerArguments, $outerTested
         if ($outerTraps.Count) { Restore-Traps $outerTraps }
     }
 }

@@ -68,7 +68,7 @@ function Wait-Jobs([string[]]$words, [switch]$Next) {
 
 function Wait-NextJob([object[]]$jobs) {
     $sh.Status = 127
-    $jobs = @($jobs -ne $null)
+    $jobs = @(foreach ($job in $jobs) { if ($job) { $job } })
     while ($jobs.Length) {
         foreach ($job in $jobs) {
             $status = Wait-Background $job (0.02 / $jobs.Length)

@@ -41,15 +41,16 @@ function Read-Delimited($in, [string]$delimiter) {
 
 # Reads a record for read. A character that a backslash quotes is moved up by 256, out of IFS's reach.
 # Sets the status, and returns the text without its delimiter.
-function Read-Record($in, [string]$delimiter, [bool]$raw, [long]$limit) {
+function Read-Record($in, [string]$delimiter, [bool]$raw, [long]$limit, $deadline) {
     $char = if ($raw) { '' } else { '(?>(?:\\\n)*)(?>\\?)' }
     $wanted = "(?s)^(?>$char(?:[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|.)){$limit}"
     $text = ''
     $sh.Status = 0
     while ($limit -ne 0) {
-        $piece = if ($limit -gt 0) { Read-Block $in } else { Read-Delimited $in $delimiter }
+        if ($deadline -and -not (Wait-Input $in ($deadline - [DateTime]::UtcNow).TotalSeconds)) { $sh.Status = 142; break }
+        $piece = if ($limit -gt 0 -or $deadline) { Read-Block $in } else { Read-Delimited $in $delimiter }
         if ($null -eq $piece) { $sh.Status = 1; break }
-        if ($limit -gt 0 -and $delimiter.Length -and ($at = $piece.IndexOf($delimiter[0])) -ge 0) { Undo-Read $in $piece.Substring($at + 1); $piece = $piece.Substring(0, $at + 1) }
+        if ($delimiter.Length -and ($at = $piece.IndexOf($delimiter[0])) -ge 0) { Undo-Read $in $piece.Substring($at + 1); $piece = $piece.Substring(0, $at + 1) }
         $text += $piece
         $ended = $delimiter.Length -and $text[-1] -ceq $delimiter[0] -and ($raw -or $text -cnotmatch '(?s)(?<!\\)(?:\\\\)*\\.\z')
         if ($limit -gt 0 -and $text -cmatch $wanted -and -not ($ended -and $Matches[0].Length -eq $text.Length)) {
@@ -64,6 +65,25 @@ function Read-Record($in, [string]$delimiter, [bool]$raw, [long]$limit) {
     -join @(foreach ($piece in $text -csplit '(?s)(\\.?)') { if ($piece[0] -ne '\') { $piece } elseif ($piece.Length -eq 2 -and $piece[1] -ne "`n") { [char](256 + $piece[1]) } })
 }
 
+# Says whether a read would return at once, after waiting at most some seconds for that.
+function Wait-Input($in, [double]$seconds) {
+    if ($in.At -lt $in.Buffer.Length -or $in.Kind -eq 'file') { return $true }
+    $seconds = [Math]::Max(0.0, $seconds)
+    if ($null -ne ($pipe = $in.Pipe)) {
+        Start-Pending
+        [Threading.Monitor]::Enter($pipe)
+        $clock = [Diagnostics.Stopwatch]::StartNew()
+        while (-not ($ready = $pipe.Parts.Count -or $pipe.Ended) -and $null -eq $pipe.ReadId -and $clock.Elapsed.TotalSeconds -lt $seconds) {
+            $null = [Threading.Monitor]::Wait($pipe, 10)
+        }
+        [Threading.Monitor]::Exit($pipe)
+        if ($null -eq $pipe.ReadId -or $pipe.Parts.Count) { return $ready }
+        $seconds = [Math]::Max(0.0, $seconds - $clock.Elapsed.TotalSeconds)
+    }
+    $id = if ($null -ne $pipe) { $pipe.ReadId } else { $in.Id }
+    $null -eq $id -or (Send-Request 'ready' @($id, $seconds))[0] -eq 'true'
+}
+
 function Restore-Quoted([string]$text) {
     if ($text -cnotmatch '[^\0-\xff]') { return $text }
     -join @(foreach ($char in $text.ToCharArray()) { [char]([int]$char -band 255) })
@@ -72,16 +92,21 @@ function Restore-Quoted([string]$text) {
 function Read-Variables([string[]]$Names, [switch]$Raw, [string]$Array, [string]$Delimiter = "`n", [string]$Count, [string]$Exactly,
     [string]$Prompt, [switch]$Silent, [string]$Timeout, [string]$Descriptor = '0') {
     if ($null -eq ($in = Get-InputStream 'read' $Descriptor)) { return }
-    $atHand = $in.Text -or $in.Kind -eq 'file' -or $null -eq $in.Id -and $null -eq $in.Pipe
-    if ($Timeout -and -not $atHand) { Stop-Refused 'read: -t is not supported on a pipe or a terminal' }
-    if ($Timeout -cmatch '^0*\.?0+\z') { $sh.Status = 0; return }
-    if ($in.Kind -eq 'terminal') {
-        if ($Silent) { Stop-Refused 'read: -s is not supported on a terminal' }
-        Write-Err $Prompt
-    }
+    if ($Timeout -and $Timeout -cnotmatch '^(?:[0-9]{1,6}\.?[0-9]*|\.[0-9]+)\z') { Write-Failure "read: ${Timeout}: invalid timeout specification"; return }
+    if ($Timeout -and [double]$Timeout -eq 0) { $sh.Status = [int](-not (Wait-Input $in 0)); return }
     $limit = if ($Exactly) { $Exactly } elseif ($Count) { $Count } else { '-1' }
     if (($Exactly -or $Count) -and $limit -cnotmatch '^[0-9]{1,9}\z') { Write-Failure "read: ${limit}: invalid number"; return }
-    $text = Read-Record $in $(if ($Exactly) { '' } else { ($Delimiter + "`0").Substring(0, 1) }) $Raw $limit
+    $end = if ($Exactly) { '' } else { ($Delimiter + "`0").Substring(0, 1) }
+    if ($in.Kind -eq 'terminal') {
+        $null = Send-Request 'keys' @($in.Id, [bool]$Silent, ($limit -ne '-1' -or $end -ne "`n"))
+        Write-Err $Prompt
+    }
+    $text = Read-Record $in $end $Raw $limit $(if ($Timeout) { [DateTime]::UtcNow.AddSeconds($Timeout) })
+    if ($in.Kind -eq 'terminal') {
+        $null = Send-Request 'keys' @($in.Id, $false, $false)
+        if ($OnWindows) { $text = $text.TrimEnd([char]13) }
+    }
+    elseif ($in.Written -and $in.Kind -eq 'file') { Export-Input $in } # the next write starts after the record
     $ifs = if ($Exactly -or -not ($Names.Length -or $Array)) { '' } elseif ($null -eq $v['IFS']) { " `t`n" } else { $v['IFS'] }
     if ($Array) {
         $separators = Get-Separators $ifs

@@ -4,7 +4,7 @@ function Invoke-Eval([string]$text, [switch]$FromFile) {
     if (-not $FromFile) { $text = Add-LineOffset $text }
     $outerTested = $sh.Tested
     $sh.Tested = $sh.Testing
-    $sh.TraceDepth++
+    if (++$sh.TraceDepth -gt 1000) { Stop-Refused 'eval and source are nested more than 1000 deep' }
     try { Invoke-Text $text $(if ($FromFile) { 'source' } else { 'eval' }) } finally { $sh.Tested = $outerTested; $sh.TraceDepth-- }
 }
 
@@ -32,12 +32,11 @@ function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
     }
     if ($null -eq ($sourceText = Read-Script $sourceName)) { Write-Failure "${sourceName}: $($sh.Reason)"; return }
     $outerCall, $outerArguments = $sh.Call, $sh.Arguments
-    if ($outerCall.Depth -ge 1000) { Stop-Refused "${sourceName}: sourced files are nested more than 1000 deep" }
-    $sh.Call = @{ Name = 'source'; File = $sourceName; Place = $sh.Place; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $outerCall.Frame }
+    $sh.Call = @{ Name = 'source'; File = $sourceName; Line = $sh.Line; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $outerCall.Frame }
     if ($sourceArguments.Length) { $sh.Arguments = $sourceArguments }
     try { :function do { Invoke-Eval $sourceText -FromFile } while (0) }
     finally {
-        $sh.Call = $outerCall
+        $sh.Line, $sh.Call = $sh.Call.Line, $outerCall
         if ($sourceArguments.Length -and [object]::ReferenceEquals($sh.Arguments, $sourceArguments)) { $sh.Arguments = $outerArguments }
     }
 }
@@ -72,7 +71,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
     if ($sh.ShellDepth -ge 100) { Stop-Refused "$($shellWords[0]): shells are nested more than 100 deep" }
     Invoke-Subshell {
         $sh.Environ = Get-Environment
-        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'TrapPlace', 'Place', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
+        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Line', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
         Initialize-Shell
         $sh.ShellDepth++
         $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0

@@ -3,7 +3,7 @@
 #   Attributes  each declared variable's letters, as declare has them; "!" marks a computed one
 #   Arrays, References, Exports   arrays, namerefs' targets, and NAME=value for programs
 #   Frames      for each scope, the variables that it hides
-#   Place       the running command's line, a space, and its text, where the script may ask for them
+#   Line, Command   those of the running command, where the script may ask for them
 #   Call        the running function or sourced file, and those outside it
 # Options, Functions, Traps, Aliases and Jobs are replaced when they change, so copies share them.
 #
@@ -78,7 +78,7 @@ function Invoke-Line([scriptblock]$lineBody) {
 # Under set -e, all errors but those of arithmetic end the shell.
 function Stop-Line([string]$message) {
     Write-Failure $message
-    if ($sh.Options['errexit'] -and -not $sh.Tested -and $message -cmatch ': (?:readonly variable|bad substitution|bad array subscript)\z') { Stop-Shell 1 }
+    if ($sh.Options['errexit'] -and -not $sh.Tested -and $message -cmatch ': (?:readonly variable|bad substitution|bad array subscript)\z|^no match: ') { Stop-Shell 1 }
     break line
 }
 
@@ -98,17 +98,17 @@ function Invoke-ExitTrap {
 
 function Invoke-Trap([string]$handler) {
     $interrupted = $sh.Status
-    $before = $sh.Tested, $sh.Trapped, $sh.TrapPlace, $sh.Place, $sh.PipeStatus
-    if ($null -eq $sh.Trapped) { $sh.TrapPlace = $sh.Place }
+    $before = $sh.Tested, $sh.Trapped, $sh.TrappedCommand, $sh.Line, $sh.Command, $sh.PipeStatus
+    if ($null -eq $sh.Trapped) { $sh.TrappedCommand = $sh.Command }
     $sh.Tested, $sh.Trapped = $false, $interrupted
     try { Invoke-Line (Request-Code @('eval', $handler)) }
-    finally { $sh.Tested, $sh.Trapped, $sh.TrapPlace, $sh.Place, $sh.PipeStatus = $before }
+    finally { $sh.Tested, $sh.Trapped, $sh.TrappedCommand, $sh.Line, $sh.Command, $sh.PipeStatus = $before }
     $sh.Status = $interrupted
 }
 
 # Moves text down, so that its lines count from that of the running command.
 function Add-LineOffset([string]$text) {
-    if ($null -eq $sh.Place) { $text } else { "`n" * ([int]$sh.Place.Split([char]32)[0] - 1) + $text }
+    if ($sh.Line) { "`n" * ($sh.Line - 1) + $text } else { $text }
 }
 
 # Follows each command that fails where nothing on its own line tests it.

@@ -96,7 +96,8 @@ function Get-Computed([string]$name) {
         'PPID' { return $(if ($sh.ShellDepth) { $sh.KnowsParent = $true; [string]$sh.Pid } else { (Send-Request 'shell' 'parent')[0] }) }
         'BASH_SUBSHELL' { return [string]$sh.Level }
         'SHELLOPTS' { return @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[0] }
-        'BASH_COMMAND' { return "$(if ($null -ne $sh.Trapped) { $sh.TrapPlace } else { $sh.Place })" -creplace '^[0-9]+ ' }
+        'BASH_COMMAND' { return [string]$(if ($null -ne $sh.Trapped) { $sh.TrappedCommand } else { $sh.Command }) }
+        'LINENO' { return [string]$sh.Line }
     }
     (Get-ComputedItems $name)[0]
 }
@@ -108,7 +109,7 @@ function Get-ComputedItems([string]$name) {
         'DIRSTACK' { $sh.Pwd; $sh.Folders }
         'FUNCNAME' { for ($call = $sh.Call; $call; $call = $call.Outer) { $call.Name }; if ($sh.Call -and $sh.FromFile) { 'main' } }
         'BASH_SOURCE' { for ($call = $sh.Call; $call; $call = $call.Outer) { $call.File }; if ($sh.FromFile) { $sh.File } }
-        'BASH_LINENO' { for ($call = $sh.Call; $call; $call = $call.Outer) { "$($call.Place)".Split([char]32)[0] }; if ($sh.FromFile) { '0' } }
+        'BASH_LINENO' { for ($call = $sh.Call; $call; $call = $call.Outer) { $call.Line }; if ($sh.FromFile) { '0' } }
         default { Get-Computed $name }
     }
     , [string[]]@($items)

@@ -93,7 +93,11 @@ func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
 	var last *syntax.Lit
 	for _, part := range parts {
 		lit, ok := part.(*syntax.Lit)
+		if n := len(joined); ok && n > 0 {
+			joined[n-1], lit = lengthenName(joined[n-1], lit)
+		}
 		switch {
+		case ok && lit.Value == "":
 		case !ok:
 			joined, last = append(joined, part), nil
 		case last == nil:
@@ -104,6 +108,19 @@ func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
 		}
 	}
 	return joined
+}
+
+// lengthenName moves letters from the text after a $name into the name, since braces expand first.
+func lengthenName(before syntax.WordPart, lit *syntax.Lit) (syntax.WordPart, *syntax.Lit) {
+	p, ok := before.(*syntax.ParamExp)
+	if !ok || !p.Short || p.Param == nil || !syntax.ValidName(p.Param.Value) {
+		return before, lit
+	}
+	rest := strings.TrimLeftFunc(lit.Value, func(r rune) bool { return r < 0x80 && isNameByte(byte(r)) })
+	longer, name := *p, *p.Param
+	name.Value += strings.TrimSuffix(lit.Value, rest)
+	longer.Param = &name
+	return &longer, &syntax.Lit{ValuePos: lit.ValuePos, ValueEnd: lit.ValueEnd, Value: rest}
 }
 
 type sequence struct {

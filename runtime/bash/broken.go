@@ -30,7 +30,7 @@ func Before(err error) *Source {
 			stmts = stmts[:len(stmts)-len(last)]
 		}
 	}
-	source := &Source{broken.Text, &syntax.File{Stmts: stmts}}
+	source := &Source{Text: broken.Text, File: &syntax.File{Stmts: stmts}}
 	if source.checkDepth() != nil {
 		return nil
 	}

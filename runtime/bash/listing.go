@@ -8,7 +8,7 @@ import (
 
 // Listing returns a function as declare -f prints it, given the text of its body.
 func Listing(name, body string) (string, error) {
-	source, err := Parse(body)
+	source, err := ParseToRun(body)
 	if err != nil {
 		return "", err
 	}

@@ -26,6 +26,8 @@ type Source struct {
 	// Text is what the positions in File refer to.
 	Text string
 	File *syntax.File
+	// Repaired says that some words hold arithmetic or subscripts which the parser has not read.
+	Repaired bool
 }
 
 // Error is a refusal that points into the text.
@@ -58,6 +60,8 @@ func visible(s string) string {
 		switch {
 		case r == '\t':
 			return ' '
+		case r >= oddByte+' ' && r <= oddByte+'~':
+			return r - oddByte
 		case !unicode.IsGraphic(r):
 			return unicode.ReplacementChar
 		}
@@ -91,7 +95,7 @@ func Parse(text string) (*Source, error) {
 	if err != nil {
 		return nil, syntaxError(text, err)
 	}
-	source := &Source{text, file}
+	source := &Source{Text: text, File: file}
 	if err := source.checkDepth(); err != nil || !strings.Contains(text, "()") {
 		return source, err
 	}
@@ -123,7 +127,7 @@ func syntaxError(text string, err error) error {
 }
 
 // oddByte is added to each byte that is not UTF-8, since the parser takes nothing else.
-// The sums are the last 128 code points, which are for private use.
+// The sums are among the last 256 code points, which are for private use.
 const oddByte = 0x10FF00
 
 func hideOddBytes(s string) string {
@@ -149,7 +153,7 @@ func Bytes(s string) string {
 	}
 	var b []byte
 	for _, r := range s {
-		if r >= oddByte+utf8.RuneSelf {
+		if r >= oddByte {
 			b = append(b, byte(r-oddByte))
 		} else {
 			b = utf8.AppendRune(b, r)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"time"
 
 	"pips/runtime/paths"
 )
@@ -29,6 +30,20 @@ type handle struct {
 	draining bool
 	failure  string
 	reported bool
+	// restore puts back a terminal's mode.
+	restore func()
+}
+
+// setKeys has a terminal hide what is typed, or hand over each key. With neither, it is as it was.
+func (h *handle) setKeys(hidden, single bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.restore != nil {
+		h.restore()
+	}
+	if h.restore = nil; hidden || single {
+		h.restore = changeMode(h.file, hidden, single)
+	}
 }
 
 func kindOf(file *os.File) string {
@@ -101,6 +116,7 @@ func (s *session) closeAll() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, h := range s.handles {
+		h.setKeys(false, false)
 		closeSoon(h)
 	}
 }
@@ -139,6 +155,13 @@ func (s *session) serveHandle(verb string, r request) (reply, error) {
 			return reply{}, err
 		}
 		return fieldsReply(strconv.FormatInt(info.Size(), 10)), nil
+	case "ready":
+		seconds, _ := strconv.ParseFloat(f[1], 64)
+		ready, err := awaitInput(h, time.Duration(seconds*float64(time.Second)))
+		return fieldsReply(strconv.FormatBool(ready)), err
+	case "keys":
+		h.setKeys(f[1] == "True", f[2] == "True")
+		return fieldsReply(), nil
 	case "abandoned":
 		if h.file != nil && isAbandoned(h.file) {
 			return fieldsReply(brokenPipe), nil

@@ -13,7 +13,7 @@ import (
 )
 
 // computed names the variables whose values the Get-Computed helper makes.
-const computed = "RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME BASHPID PPID BASH_SUBSHELL SHELLOPTS BASH_COMMAND " +
+const computed = "RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME BASHPID PPID BASH_SUBSHELL SHELLOPTS BASH_COMMAND LINENO " +
 	"PIPESTATUS BASH_VERSINFO DIRSTACK FUNCNAME BASH_SOURCE BASH_LINENO"
 
 // startingState lists entries of a new shell's tables: the table, the key and the value of each.
@@ -58,6 +58,7 @@ func Start(folder string, environ []string) []string {
 	s.set("IFS", " \t\n", "")
 	s.set("OPTIND", "1", "i")
 	s.set("OPTERR", "1", "")
+	s.setDefault("_", "/bin/bash", "")
 	s.setDefault("PS4", "+ ", "")
 	for name := range strings.FieldsSeq(computed) {
 		if _, inherited := s.exported[name]; !inherited {

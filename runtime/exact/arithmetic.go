@@ -13,11 +13,11 @@ import (
 )
 
 // arithmeticCommand writes (( )) and let.
-func (g *generator) arithmeticCommand(exprs ...syntax.ArithmExpr) {
+func (g *generator) arithmeticCommand(evaluate func(syntax.ArithmExpr) ps.Code, exprs ...syntax.ArithmExpr) {
 	start := g.Mark()
 	last := ps.Code("0")
 	for _, x := range exprs {
-		last = g.tracedArithmetic(x)
+		last = evaluate(x)
 	}
 	g.Line("$sh.Status = [int](", last, " -eq 0)")
 	g.containFailure(start)
@@ -42,6 +42,18 @@ func (g *generator) arithmetic(x syntax.ArithmExpr) ps.Code {
 	if x == nil {
 		return "0L"
 	}
+	parts := g.spell(x)
+	for i, part := range parts {
+		if quotes, ok := part.(*syntax.SglQuoted); ok { // they quote nothing here
+			parts[i] = &syntax.SglQuoted{Value: "'" + quotes.Value + "'"}
+		}
+	}
+	return g.evaluate(parts)
+}
+
+// letWord is arithmetic for a word that loses its quotes first.
+func (g *generator) letWord(x syntax.ArithmExpr) ps.Code {
+	g.traceText("let " + bash.Bytes(g.source.Slice(x.Pos(), x.End())))
 	return g.evaluate(g.spell(x))
 }
 

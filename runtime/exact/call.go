@@ -30,7 +30,15 @@ func (g *generator) call(s *syntax.Stmt, c *syntax.CallExpr) {
 			origins = append(origins, arg)
 		}
 	}
+	if len(c.Assigns) == 0 || len(words) == 0 || slices.ContainsFunc(words, func(w ps.Word) bool { return !w.Many }) {
+		g.run(s, c.Assigns, words, origins)
+		return
+	}
+	g.Open("if (", ps.ByteWords(words), ".Length)")
 	g.run(s, c.Assigns, words, origins)
+	g.Next(" else") // with no command, the assignments last
+	g.assignments(s, c.Assigns)
+	g.Close()
 }
 
 // run writes a command from its expanded words. Origins holds the source of each.
@@ -60,7 +68,8 @@ func (g *generator) run(s *syntax.Stmt, assigns []*syntax.Assign, words []ps.Wor
 		g.redirected(s.Redirs, how, func() { g.withAssignments(assigns, how.table != "", func() { trace(); dispatch() }) })
 	}
 	if g.lastArgument {
-		g.Line("$v['_'] = [string]", ps.ByteWords(words), "[-1]")
+		last := g.Let(ps.ByteWords(words), "[-1]")
+		g.Line("$v['_'] = if (", last, " -is [hashtable]) { ", last, ".Name } else { [string]", last, " }")
 	}
 }
 
@@ -232,7 +241,7 @@ func (g *generator) checkScript(text string) error {
 	if g.source != nil && strings.Contains(g.source.Text, "expand_aliases") {
 		return nil
 	}
-	source, err := bash.Parse(text)
+	source, err := bash.ParseToRun(text)
 	if err == nil {
 		trial := &generator{options: g.options, source: source, functions: definedFunctions(source, g.functions)}
 		trial.options.Open = true

@@ -98,7 +98,7 @@ func featuresOf(text, code string, open bool) features {
 // asksPlace passes over a plain $LINENO, which is known as the text is translated.
 func asksPlace(text string) bool {
 	has := func(word string) bool { return strings.Contains(text, word) }
-	return has("BASH_COMMAND") || has("BASH_LINENO") || has("caller") || has("LINENO") && has("trap")
+	return has("BASH_COMMAND") || has("caller") || has("LINENO") && (has("trap") || strings.Count(text, "LINENO") > strings.Count(text, "$LINENO"))
 }
 
 // runsBash reports whether code may run, in this shell, bash that is not known yet.

@@ -37,6 +37,7 @@ func (g *generator) field(segments []segment) ps.Word {
 		return ps.Word{Text: literalStart(segments), Expr: whole.expr}
 	}
 	first := segments[0]
+	g.discards = true // failglob
 	switch {
 	case !splits:
 		return ps.Word{Text: literalStart(segments), Expr: g.Let("Expand-Word ", pairs(segments)), Many: true}

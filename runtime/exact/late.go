@@ -63,7 +63,7 @@ func Document(text string, o Options) (ps.Code, error) {
 
 // Expansion translates one ${...} for indirection, to code that outputs what g.indirect expects.
 func Expansion(form, text string, o Options) (ps.Code, error) {
-	source, err := bash.Parse(": " + text)
+	source, err := bash.ParseToRun(": " + text)
 	if err != nil {
 		return "", err
 	}

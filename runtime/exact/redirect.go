@@ -152,19 +152,27 @@ func (g *generator) processSubstitution(p *syntax.ProcSubst) ps.Code {
 		g.refuse(p, "a process substitution cannot stand here")
 	}
 	g.Open(name, " = Add-Substitution ", g.substitutions, " ", ps.Bool(p.Op == syntax.CmdOut))
-	g.subshell(p.Stmts)
+	g.substituted(p.Stmts)
 	g.Close()
 	return name
 }
 
 func (g *generator) commandSubstitution(c *syntax.CmdSubst) ps.Code {
+	if c.TempFile || c.ReplyVar {
+		g.refuse(c, "${ command; } needs bash 5.3, and pips follows 5.2: use $(command)")
+	}
 	output := g.Temp()
 	g.Open(output, " = Get-Substitution")
-	if s := c.Stmts; len(s) == 1 && s[0].Cmd == nil && len(s[0].Redirs) == 1 && s[0].Redirs[0].Op == syntax.RdrIn {
-		g.redirected(s[0].Redirs, redirecting{}, func() { g.Line("Write-Redirected") })
-	} else {
-		g.subshell(c.Stmts)
-	}
+	g.substituted(c.Stmts)
 	g.Close()
 	return output
+}
+
+// substituted is subshell, where a lone <file prints the file.
+func (g *generator) substituted(s []*syntax.Stmt) {
+	if len(s) == 1 && s[0].Cmd == nil && len(s[0].Redirs) == 1 && s[0].Redirs[0].Op == syntax.RdrIn {
+		g.redirected(s[0].Redirs, redirecting{}, func() { g.Line("Write-Redirected") })
+	} else {
+		g.subshell(s)
+	}
 }

@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -68,7 +67,7 @@ func (g *generator) keepPlace(s *syntax.Stmt) {
 	switch s.Cmd.(type) {
 	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
 		if g.place {
-			g.Line("$sh.Place = ", ps.Bytes(strconv.Itoa(int(s.Pos().Line()))+" "+g.source.Spelling(s)))
+			g.Line("$sh.Line = ", ps.Int(int(s.Pos().Line())), "; $sh.Command = ", ps.Bytes(g.source.Spelling(s)))
 		}
 	}
 }
@@ -101,9 +100,9 @@ func (g *generator) compound(c syntax.Command) {
 	case *syntax.TestClause:
 		g.testClause(c)
 	case *syntax.ArithmCmd:
-		g.arithmeticCommand(c.X)
+		g.arithmeticCommand(g.tracedArithmetic, c.X)
 	case *syntax.LetClause:
-		g.arithmeticCommand(c.Exprs...)
+		g.arithmeticCommand(g.letWord, c.Exprs...)
 	case *syntax.FuncDecl:
 		g.function(c)
 	case *syntax.TimeClause:
@@ -205,6 +204,10 @@ func (g *generator) function(f *syntax.FuncDecl) {
 	if f.Name == nil || strings.ContainsAny(f.Name.Value, `$\`) {
 		g.refuse(f, "this is no valid function name")
 		return
+	}
+	switch f.Body.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.LetClause, *syntax.FuncDecl:
+		g.refuse(f.Body, "syntax error: a function's body must stand in braces")
 	}
 	hot, tested, discards := g.Hot, g.tested, g.discards
 	g.Hot, g.tested = true, false

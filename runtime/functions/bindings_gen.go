@@ -647,11 +647,11 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return forms.IsDash(c.Words(1)), nil
 	},
-	// 48: command-describe-idiom, idioms-shell.rules:61
+	// 48: command-describe-idiom, idioms-shell.rules:62
 	func(c *rules.Call) (any, error) {
-		return forms.Names(c.Words(2)), nil
+		return forms.Names(c.Words(3)), nil
 	},
-	// 49: source-activate, idioms-shell.rules:80
+	// 49: source-activate, idioms-shell.rules:81
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Activation(c.Word(0))
 		if err != nil {
@@ -659,7 +659,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 50: printf, printf.rules:14
+	// 50: printf, printf.rules:15
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate

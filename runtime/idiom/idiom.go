@@ -33,6 +33,9 @@ type Result struct {
 
 // Render returns the idiom of a whole text. Its error is a *bash.Error.
 func Render(source *bash.Source, o Options) (Result, error) {
+	if source.Repaired {
+		return Result{}, source.Errorf(source.File, "no PowerShell idiom for arithmetic or a subscript that bash reads only as it runs")
+	}
 	return NewScript(source, o).Statements(source.File.Stmts)
 }
 

@@ -30,7 +30,7 @@ func (p *Program) Serve(request []string) ([]string, error) {
 	case "saved":
 		return []string{bash.Saved(first)}, nil
 	case "lines":
-		source, err := bash.Parse(first)
+		source, err := bash.ParseToRun(first)
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +86,7 @@ func (p *Program) late(kind string, args []string) (ps.Code, error) {
 
 // script translates text. Where that came from data, fits says that it is one command of the expected kind.
 func (p *Program) script(text string, open bool, fits func(syntax.Command) bool) (ps.Code, error) {
-	source, err := bash.Parse(text)
+	source, err := bash.ParseToRun(text)
 	if err != nil {
 		return "", err
 	}
@@ -98,7 +98,7 @@ func (p *Program) script(text string, open bool, fits func(syntax.Command) bool)
 
 // file translates a script, which runs as far as its first syntax error and then fails, as in bash.
 func (p *Program) file(text string, open bool) (ps.Code, error) {
-	source, problem := bash.Parse(text)
+	source, problem := bash.ParseToRun(text)
 	if problem == nil {
 		return p.render(source, open)
 	}
@@ -138,7 +138,7 @@ func withAliases(text string, pairs []string) string {
 }
 
 func syntaxProblem(text string) string {
-	if _, err := bash.Parse(text); err != nil {
+	if _, err := bash.ParseToRun(text); err != nil {
 		return err.Error()
 	}
 	return ""

@@ -67,7 +67,7 @@ func Read(text string, chosen dialect.Dialect) (*bash.Source, error) {
 	text = bash.Saved(text)
 	source, parseErr := bash.Parse(text)
 	if chosen == dialect.Bash || len(text) > bash.MaxSize {
-		return source, parseErr
+		return bash.Repair(source, parseErr)
 	}
 	var file *syntax.File
 	if parseErr == nil {
@@ -76,5 +76,5 @@ func Read(text string, chosen dialect.Dialect) (*bash.Source, error) {
 	if decided, err := dialect.Decide(text, file); err != nil || decided == dialect.PowerShell {
 		return nil, err
 	}
-	return source, parseErr
+	return bash.Repair(source, parseErr)
 }

@@ -1,0 +1,40 @@
+//go:build unix
+
+package broker
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// changeMode returns what undoes it, or nil where the file is no terminal.
+func changeMode(file *os.File, hidden, single bool) (restore func()) {
+	fd := int(file.Fd())
+	before, err := unix.IoctlGetTermios(fd, getMode)
+	if err != nil {
+		return nil
+	}
+	mode := *before
+	if hidden {
+		mode.Lflag &^= unix.ECHO | unix.ECHONL
+	}
+	if single {
+		mode.Lflag &^= unix.ICANON
+		mode.Cc[unix.VMIN], mode.Cc[unix.VTIME] = 1, 0
+	}
+	_ = unix.IoctlSetTermios(fd, setMode, &mode) // fails only where the terminal has gone
+	return func() { _ = unix.IoctlSetTermios(fd, setMode, before) }
+}
+
+// awaitInput reports whether a read would return at once, after waiting a limited time for that.
+func awaitInput(h *handle, limit time.Duration) (bool, error) {
+	for deadline := time.Now().Add(limit); ; {
+		n, err := unix.Poll([]unix.PollFd{{Fd: int32(h.file.Fd()), Events: unix.POLLIN}}, int(max(time.Until(deadline), 0).Milliseconds()))
+		if !errors.Is(err, unix.EINTR) {
+			return n > 0, err
+		}
+	}
+}

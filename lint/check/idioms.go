@@ -253,7 +253,7 @@ func (s *survey) parameter(p *syntax.ParamExp) {
 	switch name := p.Param.Value; {
 	case p.Exp != nil || p.Repl != nil || p.Slice != nil || p.Length || p.Excl:
 		s.offer(s.addSyntax(catalog.ParameterExpansion, start, end, restOfLine(s.Text[:end], start)))
-	case len(name) == 1 && strings.Contains("0123456789@*#", name):
+	case len(name) == 1 && strings.ContainsAny(name, "0123456789@*#"):
 		s.addSyntax(catalog.Positional, start, end, "$"+name)
 	case isKnownEnvironment(name):
 		s.add(catalog.EnvVariable, start, end, "in PowerShell $"+name+" is not the environment's", "write $env:"+name)

@@ -190,6 +190,7 @@ func (s *script) andOr(index int) {
 		edits, last = append(edits, snippet.Edit{Start: last.End, End: s.Pipelines[i].Start, Text: opening}), s.Pipelines[i]
 	}
 	if edits != nil && !strings.ContainsAny(last.Separator, "&|") {
-		f.Edits = append(edits, snippet.Edit{Start: last.End, End: last.End, Text: strings.Repeat(" }", len(edits))})
+		edits = append(edits, snippet.Edit{Start: last.End, End: last.End, Text: strings.Repeat(" }", len(edits))})
+		f.Edits = edits
 	}
 }

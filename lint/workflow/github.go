@@ -45,11 +45,11 @@ func programOf(shell string) string {
 
 // labels returns the words of runs-on, which is a label, a list of them, or a map with a group and labels.
 func (c context) labels(runsOn *yaml.Node) string {
-	text := c.expand(words(runsOn))
+	all := []string{c.expand(words(runsOn))}
 	for _, value := range entries(runsOn) {
-		text += " " + c.expand(words(value))
+		all = append(all, c.expand(words(value)))
 	}
-	return text
+	return strings.Join(all, " ")
 }
 
 // words returns a scalar, or the scalars of a list.

@@ -21,7 +21,7 @@ func resolve(node *yaml.Node) *yaml.Node {
 func entries(node *yaml.Node) iter.Seq2[string, *yaml.Node] {
 	return func(yield func(string, *yaml.Node) bool) {
 		maps := []*yaml.Node{node}
-		for i := 0; i < min(len(maps), maxMerges); i++ {
+		for i := 0; i < len(maps) && i < maxMerges; i++ {
 			m := resolve(maps[i])
 			if m == nil || m.Kind != yaml.MappingNode {
 				continue

@@ -114,7 +114,8 @@ func hasEscapesOnly(script *powershell.Script) bool {
 	for _, t := range script.Tokens {
 		if t.Kind == powershell.String {
 			stringEnd = max(stringEnd, t.End)
-		} else if t.Kind == powershell.Escape {
+		}
+		if t.Kind == powershell.Escape {
 			if t.Start >= stringEnd || !strings.ContainsAny(script.Source[t.Start+1:t.End], "`\"$nrt") || strings.HasSuffix(script.Source[:t.Start], ` \`) {
 				return false
 			}

@@ -185,8 +185,13 @@ func (r *renderer) joinAll(all []link, tested bool) step {
 func (r *renderer) join(left step, operator string, right step, tested bool) step {
 	programs := step{program: left.program && right.program, endsInProgram: left.endsInProgram || right.endsInProgram}
 	s := programs
-	if operator == "||" && right.code == "" && right.ok == "" && left.chains() && !r.options.Legacy {
-		right = step{code: "$null", pipeline: true, steady: true}
+	if operator == "||" && right.code == "" && right.ok == "" && !r.options.Legacy {
+		if left.pipeline && left.program && left.ok != "" { // whichever stage failed, the failure is dropped
+			left.ok = natural
+		}
+		if left.chains() {
+			right = step{code: "$null", pipeline: true, steady: true}
+		}
 	}
 	switch and := operator == "&&"; {
 	case !r.options.Legacy && left.chains() && (right.chains() || right.pipeline && !tested) && !strings.Contains(right.chain, opposite(operator)):

@@ -172,12 +172,13 @@ func TestTheCheckCanFail(t *testing.T) {
 	}
 	found := problems(t, sources)
 	for _, s := range sources {
-		said := ""
+		var own []string
 		for _, problem := range found {
 			if rest, ok := strings.CutPrefix(problem, s.Name); ok {
-				said += rest
+				own = append(own, rest)
 			}
 		}
+		said := strings.Join(own, "")
 		if want := cases[s.Text]; !strings.Contains(said, want) || want == nothing && said != "" {
 			t.Errorf("%s: got %q, want %q", s.Name, said, want)
 		}

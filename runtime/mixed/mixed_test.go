@@ -70,7 +70,7 @@ func TestMixedLinesRun(t *testing.T) {
 func TestTranslatingTwiceChangesNothing(t *testing.T) {
 	for _, text := range []string{
 		"Get-Process | grep node | head -3", "$a = head -1 (ls | tail -1)", "Get-Content a | sed s/a/b/ | tee -a b", "$d = 1; mkdir -p $d/a; touch $d/a/b",
-		"grep -rn TODO src | wc -l", ": > a.txt", "tool 'it’s'", "[ -f a ] && cat a", "export A=1; tool $A", "for f in *.txt; do wc -l $f; done",
+		"grep -rn TODO src | wc -l", ": > a.txt", "tool | npm x || true", "tool 'it’s'", "[ -f a ] && cat a", "export A=1; tool $A", "for f in *.txt; do wc -l $f; done",
 	} {
 		for _, o := range []idiom.Options{{}, {Legacy: true}} {
 			once, err := translate.Idiom(text, dialect.Auto, o)

@@ -78,18 +78,18 @@ func Expression(parts []powershell.Part) ps.Code {
 	if w := (word{parts: parts}); w.literal() || len(parts) == 0 {
 		return ps.String(w.text())
 	}
-	code := `"`
+	var code strings.Builder
 	for i, part := range parts {
 		switch {
 		case !part.Code:
-			code += string(ps.InString(part.Text))
+			code.WriteString(string(ps.InString(part.Text)))
 		case i+1 < len(parts) && runsOn(part.Text, parts[i+1].Text):
-			code += "${" + part.Text[1:] + "}"
+			code.WriteString("${" + part.Text[1:] + "}")
 		default:
-			code += part.Text
+			code.WriteString(part.Text)
 		}
 	}
-	return ps.Code(code + `"`)
+	return ps.Code(`"` + code.String() + `"`)
 }
 
 // runsOn reports whether the text would become part of the variable's name.

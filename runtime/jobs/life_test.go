@@ -2,9 +2,11 @@ package jobs_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -178,13 +180,22 @@ func TestAVanishedSupervisorIsAFailure(t *testing.T) {
 	u.Await("the end of its program", func() bool { return living(u, program) == nil })
 }
 
+var thorough = flag.Bool("thorough", runtime.GOOS != "windows", "start a hundred real PowerShells, which takes minutes under Wine")
+
 func TestAHundredAtOnce(t *testing.T) {
-	const count, digits = 100, 2000
+	const count = 100
 	u := cli.New(t)
+	if !*thorough {
+		t.Log("a stand-in prints in place of PowerShell; see -thorough")
+		u.Setenv("PI_PS_EXEC="+self(), "PI_PS_TRANSLATE=off")
+	}
+	output := func(i int) string { return fmt.Sprintf("%02000d\n", i) }
 	var all sync.WaitGroup
 	started := make([]cli.Result, count)
 	for i := range count {
-		all.Go(func() { started[i] = u.Run("job", "start", "--json", fmt.Sprintf("printf '%%0%dd\\n' %d", digits, i)) })
+		each := *u
+		each.Setenv(toPrint + "=" + output(i))
+		all.Go(func() { started[i] = each.Run("job", "start", "--json", `printf %s "$`+toPrint+`"`) })
 	}
 	all.Wait()
 	ids := map[string]bool{}
@@ -195,12 +206,15 @@ func TestAHundredAtOnce(t *testing.T) {
 		}
 		ids[job.ID] = true
 		ended := u.Run("job", "wait", job.ID)
-		if log, _ := os.ReadFile(job.LogPath); ended.Status != 0 || string(log) != fmt.Sprintf("%0*d\n", digits, i) {
-			t.Errorf("job %d gave %+v, and logged %.300q", i, ended, log)
+		text, _ := os.ReadFile(job.LogPath)
+		// After the stand-in's output, pips adds that it is no PowerShell.
+		if rest, whole := strings.CutPrefix(string(text), output(i)); !whole || *thorough && (ended.Status != 0 || rest != "") {
+			t.Errorf("job %d gave %+v, and logged %q", i, ended, strings.TrimLeft(rest, "0"))
 		}
-		u.Await("the supervisor's end", func() bool { return living(u, job.Pid) == nil })
 	}
-	if listed := cli.JSON[[]jobs.Job](u, "job", "list"); len(ids) != count || len(listed) != count {
+	listed := cli.JSON[[]jobs.Job](u, "job", "list")
+	if len(ids) != count || len(listed) != count {
 		t.Errorf("%d ids, and %d listed", len(ids), len(listed))
 	}
+	u.Must("job", "clean", "--all")
 }

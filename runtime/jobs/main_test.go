@@ -17,8 +17,15 @@ import (
 	"pips/runtime/system"
 )
 
+// toPrint names the variable that the stand-in for PowerShell prints.
+const toPrint = "TO_PRINT"
+
 // TestMain lets the test program play the programs that jobs run. Each gives up by itself in time.
 func TestMain(m *testing.M) {
+	if text := os.Getenv(toPrint); text != "" {
+		fmt.Print(text)
+		return
+	}
 	if len(os.Args) < 3 || os.Args[1] != "play" {
 		os.Exit(inSandbox(m))
 	}

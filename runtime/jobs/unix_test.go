@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"pips/runtime/jobs"
@@ -54,6 +55,40 @@ func TestTheLockAloneShowsThatAJobRuns(t *testing.T) {
 	expectState(u, job.ID, "running", "")
 	u.Must("job", "kill", job.ID)
 	expectState(u, job.ID, "killed", "")
+}
+
+func TestKillEndsASupervisorThatDoesNotAnswer(t *testing.T) {
+	t.Parallel()
+	u := cli.New(t)
+	job := start(u, playing("stubborn"))
+	program := pidOf(u, "stubborn")
+	if err := syscall.Kill(job.Pid, syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	u.Must("job", "kill", job.ID)
+	expectState(u, job.ID, "killed", "")
+	if living(u, program) != nil {
+		t.Error("its program is left")
+	}
+}
+
+func TestKillTreeOnAbortDecidesForPipsRun(t *testing.T) {
+	t.Parallel()
+	for setting, spared := range map[string]bool{"true": false, "false": true} {
+		u := cli.New(t)
+		u.Write(".pips.json", `{"killTreeOnAbort": `+setting+`}`)
+		command := u.Command("run", playing("middle"))
+		if err := command.Start(); err != nil {
+			t.Fatal(err)
+		}
+		grandchild := pidOf(u, "stubborn")
+		_, _ = command.Process.Signal(syscall.SIGTERM), command.Wait()
+		if !spared {
+			u.Await("the grandchild's end", func() bool { return living(u, grandchild) == nil })
+		} else if living(u, grandchild) == nil || syscall.Kill(grandchild, syscall.SIGKILL) != nil {
+			t.Error("the grandchild was ended")
+		}
+	}
 }
 
 func TestTop(t *testing.T) {

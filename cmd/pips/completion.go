@@ -48,7 +48,9 @@ func (c *completeCommand) Run() error {
 	for _, word := range candidates(c.Words[:last], c.Words[last]) {
 		// A shell would put the word on the command line as it is.
 		if strings.HasPrefix(word, c.Words[last]) && word != "" && strings.Trim(word, plainCharacters) == "" {
-			fmt.Println(word)
+			if _, err := fmt.Println(word); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -57,21 +57,25 @@ func reportText(r *doctor.Report) string {
 	if r.Checkup != nil {
 		rows = append(rows, checkupRows(r)...)
 	}
-	text := columns(rows)
+	return escape.Visible(columns(rows) + findings(r))
+}
+
+func findings(r *doctor.Report) string {
+	var text strings.Builder
 	if len(r.Translations) > 0 {
-		text += "\nLast translations:\n"
+		text.WriteString("\nLast translations:\n")
 	}
 	for _, t := range r.Translations {
 		when, _ := time.Parse(time.RFC3339, t.Time)
-		text += strings.TrimRight(fmt.Sprintf("  %s  %-8s %s", when.Local().Format(time.DateTime), t.Outcome, strings.Join(t.Names, " ")), " ") + "\n"
+		fmt.Fprintf(&text, "  %s  %s\n", when.Local().Format(time.DateTime), strings.TrimSpace(fmt.Sprintf("%-8s %s", t.Outcome, strings.Join(t.Names, " "))))
 	}
 	for _, w := range r.Warnings {
-		text += fmt.Sprintf("\n%s: %s\n  remedy: %s\n", either(w.Fatal, "error", "warning"), w.Problem, w.Remedy)
+		fmt.Fprintf(&text, "\n%s: %s\n  remedy: %s\n", either(w.Fatal, "error", "warning"), w.Problem, w.Remedy)
 	}
 	if r.Checkup != nil && len(r.Warnings) == 0 {
-		text += "\nNo problems found.\n"
+		text.WriteString("\nNo problems found.\n")
 	}
-	return escape.Visible(text)
+	return text.String()
 }
 
 func stateRows(r *doctor.Report) [][]string {

@@ -224,7 +224,7 @@ func (c *jobKillCommand) Run() error {
 		})
 	}
 	all.Wait()
-	return errors.Join(append(failures, c.show(list, func() string { return strings.Join(lines, "") }))...)
+	return errors.Join(errors.Join(failures...), c.show(list, func() string { return strings.Join(lines, "") }))
 }
 
 type jobClaimCommand struct{ oneJob }

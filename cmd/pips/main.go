@@ -56,7 +56,7 @@ func commands() []command {
 }
 
 // exitStatus ends the program with a status and no further message.
-type exitStatus int
+type exitStatus int //nolint:errname // it is a status first, and may be 0
 
 func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
 
@@ -139,13 +139,17 @@ func (c command) finish(err error) int {
 }
 
 func printUsage(w io.Writer) {
-	text := "pips runs bash through PowerShell, and finds bash where PowerShell will have to run it.\n\nUsage: pips COMMAND [flags]\n\n"
+	var rows [][]string
 	for _, c := range commands() {
 		if c.summary != "" {
-			text += fmt.Sprintf("  %-11s %s\n", c.name, c.summary)
+			rows = append(rows, []string{"  " + c.name, c.summary})
 		}
 	}
-	_, _ = io.WriteString(w, text+`
+	_, _ = io.WriteString(w, `pips runs bash through PowerShell, and finds bash where PowerShell will have to run it.
+
+Usage: pips COMMAND [flags]
+
+`+columns(rows)+`
 Examples:
 
   pips run 'grep -rn TODO src | head -5'

@@ -8,6 +8,9 @@ import (
 	"time"
 )
 
+// glance is how often a job that is being watched is looked at.
+const glance = 50 * time.Millisecond
+
 // Refresh reads a job's record again.
 func (j *Job) Refresh() (Job, error) {
 	job, err := current(j.stem, &census{})
@@ -19,7 +22,7 @@ func (j *Job) Refresh() (Job, error) {
 
 // Wait returns a job once it has ended. If the context ends first, it returns the job as it stands, with the cause.
 func (s *Store) Wait(ctx context.Context, job Job) (Job, error) {
-	for pause := time.Millisecond; job.Status == Running; pause = min(2*pause, stopCheck/2) {
+	for pause := time.Millisecond; job.Status == Running; pause = min(2*pause, glance) {
 		select {
 		case <-ctx.Done():
 			return job, context.Cause(ctx)

@@ -122,7 +122,7 @@ func (l *Log) Follow(ctx context.Context, w io.Writer, offset int64) (Job, error
 		select {
 		case <-ctx.Done():
 			return job, context.Cause(ctx)
-		case <-time.After(stopCheck / 2):
+		case <-time.After(glance):
 		}
 		job, err = job.Refresh()
 	}

@@ -66,8 +66,8 @@ func self() string {
 	return path
 }
 
-func play(role string, args ...string) *exec.Cmd {
-	command := exec.Command(self(), append([]string{"play", role}, args...)...)
+func play(role string) *exec.Cmd {
+	command := exec.Command(self(), "play", role)
 	command.Stdout = os.Stdout
 	return command
 }

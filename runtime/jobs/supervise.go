@@ -15,7 +15,7 @@ const (
 	// grace is how long a job's programs get between the polite request and force.
 	grace = 3 * time.Second
 	// stopCheck is how often the supervisor looks for the stop file.
-	stopCheck = 100 * time.Millisecond
+	stopCheck = 200 * time.Millisecond
 
 	sigKill      = 9
 	sigTerm      = 15

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"bytes"
 	"os"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ func bootID() string {
 func Identify(pid int) string {
 	const state, startTime = 0, 19 // counted after the name; see proc_pid_stat(5)
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	if len(fields) <= startTime || fields[state] == "Z" {
 		return ""
 	}

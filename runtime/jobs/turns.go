@@ -15,12 +15,11 @@ import (
 // awaitTurn lets only a few jobs start PowerShell at a time. A hundred at once would each take too long, and fail.
 // Where the turns cannot be kept, the job goes ahead.
 func awaitTurn(home string, signals <-chan os.Signal) (done func(), err error) {
-	const pause = 200 * time.Millisecond
 	folder := filepath.Join(home, "turns")
 	if home == "" || os.MkdirAll(folder, 0o700) != nil {
 		return func() {}, nil //nolint:nilerr // the job goes ahead
 	}
-	for {
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		for turn := range 2 * runtime.NumCPU() {
 			if release, busy := tryLock(filepath.Join(folder, strconv.Itoa(turn))); !busy {
 				return sync.OnceFunc(release), nil

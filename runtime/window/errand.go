@@ -13,8 +13,8 @@ import (
 	"pips/runtime/run"
 )
 
-// TakeFlag, of pips window, names the file that Take reads.
-const TakeFlag = "--take"
+// takeFlag, of pips window, names the file that Take reads.
+const takeFlag = "--take"
 
 // errand is a command on its way to a new window. It goes by a private file, since each terminal
 // takes its command line apart in a way of its own. Its texts are bytes, which need not be UTF-8.
@@ -44,7 +44,7 @@ func Run(c run.Command) (kind string, err error) {
 		return "", err
 	}
 	if err = errors.Join(json.NewEncoder(file).Encode(e), file.Close()); err == nil {
-		p.Words = []string{c.Self, "window", TakeFlag, file.Name()}
+		p.Words = []string{c.Self, "window", takeFlag, file.Name()}
 		kind, err = Open(p)
 	}
 	if err != nil {

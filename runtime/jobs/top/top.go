@@ -112,7 +112,7 @@ func (m *manager) loop(ctx context.Context, keys <-chan string, out *os.File) er
 func (m *manager) readList() {
 	list, problems, _ := m.store.Select(jobs.Filter{Owner: m.owner}) // only a filter by id can fail
 	running := jobs.OnlyRunning(slices.Clone(list))
-	m.list = append(running, slices.DeleteFunc(list, func(j jobs.Job) bool { return j.Status == jobs.Running })...)
+	m.list = slices.Concat(running, slices.DeleteFunc(list, func(j jobs.Job) bool { return j.Status == jobs.Running }))
 	m.unread = len(problems)
 	m.move(0)
 }

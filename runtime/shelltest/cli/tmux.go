@@ -18,7 +18,7 @@ type Tmux struct {
 // Tmux starts a server whose one window, of 80 by 24, runs these words.
 func (u *User) Tmux(words ...string) *Tmux {
 	u.Helper()
-	folder, err := os.MkdirTemp("", "tmux") //nolint:usetesting // a socket's path must be short
+	folder, err := os.MkdirTemp("", "tmux") // a socket's path must be short
 	if err != nil {
 		u.Fatal(err)
 	}

@@ -29,7 +29,7 @@ func userWithAJob(t *testing.T) *cli.User {
 	u := cli.New(t)
 	u.AddToPath(filepath.Dir(shelltest.Pips(t)))
 	for _, id := range []string{"jabc", "j;rm x"} {
-		u.Write(filepath.Join(u.Home, "jobs", id+".json"), `{"version":1,"id":"`+id+`","status":"killed","startedAt":"2024-01-01T00:00:00Z"}`)
+		u.Write(filepath.Join(u.Home, "jobs", id+".json"), `{"version":1,"id":"`+id+`","command":"c","status":"killed","startedAt":"2024-01-01T00:00:00Z"}`)
 	}
 	return u
 }

@@ -72,8 +72,8 @@ func (r *stored) complete() error {
 	switch {
 	case r.ID != filepath.Base(r.stem):
 		return errors.New("its id is not its file's name")
-	case r.StartedAt.IsZero():
-		return errors.New("it has no start time")
+	case r.StartedAt.IsZero() || r.Command == "":
+		return errors.New("it has no start time, or no command")
 	case r.Status != Running && r.Status != Completed && r.Status != Failed && r.Status != Killed:
 		return fmt.Errorf("its status is %q", r.Status)
 	}

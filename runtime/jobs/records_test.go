@@ -39,7 +39,11 @@ func TestACorruptRecordHidesNoOther(t *testing.T) {
 	plant(u, "jolder", time.Hour, "", "")
 	plant(u, "jnewer", time.Minute, "", "")
 	plant(u, "jfuture", 0, "", `,"version":2,"pid":"new kind"`)
-	bad := map[string]string{"empty": "", "cut": `{"id":"cut","sta`, "list": "[]", "null": "null", "zeros": "\x00\x00", "package": `{"name":"x"}`, "odd": `{"id":"odd","status":"\u001b[2J","startedAt":"2024-01-01T00:00:00Z"}`}
+	bad := map[string]string{
+		"empty": "", "cut": `{"id":"cut","sta`, "list": "[]", "null": "null", "zeros": "\x00\x00", "package": `{"name":"x"}`,
+		"build": `{"id":"build","status":"completed","startedAt":"2024-01-01T00:00:00Z"}`,
+		"odd":   `{"id":"odd","command":"c","status":"\u001b[2J","startedAt":"2024-01-01T00:00:00Z"}`,
+	}
 	for name, text := range bad {
 		u.Write(filepath.Join(u.Home, "jobs", name+".json"), text)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 
 	"pips/runtime/process"
@@ -19,7 +20,8 @@ const (
 
 	sigKill      = 9
 	sigTerm      = 15
-	statusKilled = 128 + sigTerm
+	signalled    = 128
+	statusKilled = signalled + sigTerm
 )
 
 // Supervise runs the job whose files start with stem, and records its end.
@@ -80,8 +82,10 @@ func (j *Job) oversee(signals <-chan os.Signal) error {
 		case <-limit:
 			j.finish(run.StatusTimeout)
 			j.Error = fmt.Sprintf("timed out after %v", timeout.Round(time.Millisecond))
-		case <-signals:
-			j.markKilled()
+		case received := <-signals:
+			number, _ := received.(syscall.Signal)
+			j.finish(signalled + int(number))
+			j.Error = fmt.Sprintf("its supervisor got signal %d, as happens when the machine shuts down", int(number))
 		case <-checks:
 			if _, err := os.Lstat(j.stem + stopFile); err == nil {
 				j.markKilled()

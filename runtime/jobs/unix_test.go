@@ -57,6 +57,18 @@ func TestTheLockAloneShowsThatAJobRuns(t *testing.T) {
 	expectState(u, job.ID, "killed", "")
 }
 
+func TestAShutdownIsAFailure(t *testing.T) {
+	t.Parallel()
+	u := cli.New(t)
+	job := start(u, playing("program"))
+	pidOf(u, "program")
+	if err := syscall.Kill(job.Pid, syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	u.Run("job", "wait", job.ID)
+	expectState(u, job.ID, "failed (143)", "shuts down")
+}
+
 func TestKillEndsASupervisorThatDoesNotAnswer(t *testing.T) {
 	t.Parallel()
 	u := cli.New(t)

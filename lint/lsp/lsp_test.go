@@ -21,7 +21,7 @@ import (
 func TestNeovim(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "my build.ps1")
-	if err := os.WriteFile(path, []byte("'😀'; npm test >/dev/null\r\nrm -rf dist\r\nexport A=1\r\n"), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte("'😀'; npm test >/dev/null\r\nnpm ci &> log\r\nexport A=1\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
@@ -34,17 +34,17 @@ func TestNeovim(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s%s", err, out, &complaints)
 	}
-	const want = `opened: dev-null "/dev/null", gnu-option "rm -rf dist", export "export A=1"
+	const want = `opened: dev-null "/dev/null", redirection "&>", export "export A=1"
 quick fix: Write $null
-fixed: gnu-option "rm -rf dist", export "export A=1"
-typed: env-prefix "B=2", gnu-option "rm -rf dist", export "export A=1"
+fixed: redirection "&>", export "export A=1"
+typed: env-prefix "B=2", redirection "&>", export "export A=1"
 all fixed: env-prefix "B=2"
 exit status: 0
 `
 	if diff := cmp.Diff(want, string(out)); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
-	const saved = "B=2 npm ci\r\n'😀'; npm test >$null\r\nRemove-Item dist -Recurse -Force -ErrorAction Ignore\r\n$env:A = '1'\r\n"
+	const saved = "B=2 npm ci\r\n'😀'; npm test >$null\r\nnpm ci *> log\r\n$env:A = '1'\r\n"
 	if data, _ := os.ReadFile(path); string(data) != saved {
 		t.Errorf("the file holds %q", data)
 	}

@@ -80,6 +80,11 @@ func explainsSyntaxError(script *powershell.Script) bool {
 		slices.ContainsFunc(script.Tokens, func(t powershell.Token) bool { return isOwnToken(script, t) })
 }
 
+// hasOwnOperator reports -split, -join and the like, which no slip in bash gives.
+func hasOwnOperator(script *powershell.Script) bool {
+	return slices.ContainsFunc(script.Tokens, func(t powershell.Token) bool { return t.Kind == powershell.Operator && t.End-t.Start > len("-not") })
+}
+
 // hasBracketedArgument recognises cd (git rev-parse --show-toplevel).
 func hasBracketedArgument(c *powershell.Command) bool {
 	return slices.ContainsFunc(c.Args, func(arg powershell.Word) bool {
@@ -127,10 +132,17 @@ func hasEscapesOnly(script *powershell.Script) bool {
 
 // hasBashExpansion reports $((, ((, $1 and ${a#b}, which PowerShell reads without complaint.
 func hasBashExpansion(script *powershell.Script) bool {
-	return strings.Contains(script.Source, "$((") || strings.HasPrefix(strings.TrimSpace(script.Source), "((") && strings.Contains(script.Source, "))") ||
+	return slices.ContainsFunc(script.Pipelines, func(p *powershell.Pipeline) bool { return isArithmetic(script, p) }) ||
 		slices.ContainsFunc(script.Variables, func(v powershell.Variable) bool {
 			return v.Name == "" || v.Name[0]-'0' < 10 || script.Source[v.Start+1] == '{' && !namesDrive(v.Name) && strings.ContainsAny(v.Name, "#%/:[!@*^,")
 		})
+}
+
+// isArithmetic tells $((a + b)) and ((a)) from $((a) -join b) and f((a)).
+func isArithmetic(script *powershell.Script, p *powershell.Pipeline) bool {
+	before, doubled := strings.CutSuffix(strings.TrimRight(script.Source[:p.Start], " "), "((")
+	return doubled && strings.HasPrefix(strings.TrimLeft(script.Source[p.End:], " "), "))") &&
+		(before == "" || strings.ContainsAny(before[len(before)-1:], "$ \t\n;"))
 }
 
 // isBashBuiltin reports a command such as shopt, or set --, that only bash has in this form.

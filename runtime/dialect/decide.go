@@ -61,7 +61,7 @@ func decideUnparsed(text string) (Dialect, error) {
 		first := script.Errors[0]
 		return Auto, refusal(text, first.Offset, "syntax error in PowerShell: "+first.Message)
 	}
-	if writer := firstWriter(script); writer != nil && !marked {
+	if writer := firstWriter(script); writer != nil && !marked && !hasOwnOperator(script) {
 		return Auto, refusal(text, writer.Start, "this is a syntax error in bash, and would change files in PowerShell"+remedy)
 	}
 	return PowerShell, nil

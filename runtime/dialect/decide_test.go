@@ -37,7 +37,7 @@ func TestPowerShell(t *testing.T) {
 		"[math]::Pi", "[IO.File]::ReadAllText('a')", "1..3", "ls | % Name", "gci", "(Get-Item a).Length", "cd (git rev-parse --show-toplevel)",
 		"if (Test-Path a) { rm a }", "foreach ($f in 1, 2) { echo $f }", "try { git x } catch { }", `ls "C:\dir\"`, "@'\na\n'@ > b",
 		"git commit -m @'\nx='1'\n'@", "'y' | npm init", "echo $([char]65)", "Get-Content a | cut -d, -f1",
-		"(pwd).Path", "'a'.ToUpper()", "@(1, 2)", "@{ a = 1 }", "(ls) -join ','", "[int]'1' + (2)", "$a.b | tool (c)", "@() > a.txt",
+		"(pwd).Path", "tool \"$((git tag) -join ' ')\"", "tool (-split (git tag)) > a", "'a'.ToUpper()", "@(1, 2)", "@{ a = 1 }", "(ls) -join ','", "[int]'1' + (2)", "$a.b | tool (c)", "@() > a.txt",
 	)
 }
 

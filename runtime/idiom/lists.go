@@ -156,7 +156,11 @@ func (r *renderer) andOr(list *syntax.BinaryCmd, at place) step {
 			r.status = "$LASTEXITCODE"
 		}
 	}
-	return r.joinAll(all, at.tested)
+	joined, last := r.joinAll(all, at.tested), all[len(all)-1]
+	if r.options.Legacy && at.last && !at.tested && last.operator == "||" && last.code == "" && last.ok == "" && joined.code != "" {
+		return step{code: sequence(joined.code, "$null"), steady: true} // || true: the script must not end on the failure
+	}
+	return joined
 }
 
 // joinAll joins the last run of one operator from the right, which nests best, and what is before it likewise.

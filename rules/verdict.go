@@ -64,6 +64,9 @@ func (c *Call) Verdict(functions Functions, spell func(ps.Word) string) (Verdict
 // HasVerdict reports whether the rule is part of a policy.
 func (r *Rule) HasVerdict() bool { return r.verdict != nil }
 
+// Intervenes reports whether the rule can block or rewrite a command.
+func (r *Rule) Intervenes() bool { return r.verdict != nil && r.verdict.decision != Allow }
+
 // Nests reports whether the command runs another, as xargs and env do.
 func (c *Command) Nests() bool {
 	return slices.ContainsFunc(c.holes, func(h hole) bool { return h.kind == commandHole })

@@ -25,6 +25,14 @@ function Stop-Unread([string]$reason) {
 }
 
 function Read-Lines($in, [char]$lineEnd = 10) {
+    # A file can take back the start of its next line, which saves copying the block.
+    if ($null -ne ($file = $in.File) -and $in.At -ge $in.Buffer.Length) {
+        $bytes = $HostLane.Bytes
+        if (($count = $file.Read($bytes, 0, $bytes.Length)) -eq 0) { return $null }
+        $end = [Array]::LastIndexOf($bytes, [byte]$lineEnd, $count - 1) + 1
+        if ($end -lt $count) { $file.Position -= $count - $end }
+        if ($end -gt 0) { return $Latin1.GetString($bytes, 0, $end) }
+    }
     $start = $null
     while ($null -ne ($block = Read-Block $in)) {
         $end = $block.LastIndexOf($lineEnd) + 1

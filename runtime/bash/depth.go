@@ -11,20 +11,23 @@ import (
 var errTooDeep = fmt.Errorf("the command nests more than %d levels deep", MaxDepth)
 
 // shallowReader stops the recursive parser before a deeply nested text can exhaust the stack.
-// The parser reads a little at a time, so each read is a chance to see how deep it is.
+// The parser reads a little at a time, so reads are a chance to see how deep it is.
 type shallowReader struct {
 	strings.Reader
-	started bool
+	unchecked int
 }
 
 func (r *shallowReader) Read(p []byte) (int, error) {
-	const mostFrames = 50_000
-	var frame [1]uintptr
-	if r.started && runtime.Callers(mostFrames, frame[:]) > 0 {
-		return 0, errTooDeep
+	const mostFrames, stride = 50_000, 16 << 10
+	if r.unchecked >= stride {
+		var frame [1]uintptr
+		if r.unchecked = 0; runtime.Callers(mostFrames, frame[:]) > 0 {
+			return 0, errTooDeep
+		}
 	}
-	r.started = true
-	return r.Reader.Read(p)
+	n, err := r.Reader.Read(p)
+	r.unchecked += n
+	return n, err
 }
 
 // checkDepth bounds the recursion of everything that walks the tree, PowerShell's parser included.

@@ -26,7 +26,7 @@ function Resolve-Name([string]$name) {
     if ($HostLane.Dirty) { $null = Send-Request 'sync' }
     if ($name.Length -eq 0) { return '' }
     if ($OnWindows) {
-        if ($name -notmatch '^[/\\]|:|(?:^|[/\\])\.\.?(?:[/\\]|$)|^nul$') { return $sh.Cwd.TrimEnd('\') + '\' + (ConvertTo-Text $name).Replace('/', '\') }
+        if ($name -notmatch '^[/\\]|:|[. ](?:[/\\]|\z)|[/\\]{2}|^nul\z') { return $sh.Cwd.TrimEnd('\') + '\' + (ConvertTo-Text $name).Replace('/', '\') }
         return ConvertTo-Text (Send-Request 'resolve' @($name, (ConvertTo-Bytes $sh.Cwd)))[0]
     }
     if ($Utf8.GetByteCount($name) -ne $name.Length) { $name = ConvertTo-Text $name }

@@ -29,7 +29,7 @@ function Get-Entry([string]$native, [switch]$Follow) {
 
 # Says whether an entry is a symbolic link or a junction. Other reparse points, such as cloud files, are not.
 function Test-Link([IO.FileSystemInfo]$entry) {
-    ([int]$entry.Attributes -band 1024) -and (-not $OnWindows -or $null -ne (Get-LinkTarget $entry.FullName))
+    ([int]$entry.Attributes -band 1024) -and (-not $OnWindows -or (Invoke-Service 'disk.IsLink' @(ConvertTo-Bytes $entry.FullName)) -eq 'true')
 }
 
 # Returns the bytes that a link holds, or $null with $sh.Reason.

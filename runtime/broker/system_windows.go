@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/windows"
+
+	"pips/runtime/paths"
 )
 
 // openFile lets the file be renamed or removed while it is open, as on other systems.
@@ -19,14 +21,16 @@ func openFile(path string, flags int) (*os.File, error) {
 		}
 		return os.Open(path)
 	}
-	name, err := windows.UTF16PtrFromString(longForm(path))
+	name, err := windows.UTF16PtrFromString(paths.Long(path))
 	if err != nil {
 		return nil, err
 	}
 	const share = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	access, creation := rightsFor(flags)
 	opened, err := windows.CreateFile(name, access, share, nil, creation, windows.FILE_ATTRIBUTE_NORMAL, 0)
-	if err != nil {
+	if errors.Is(err, windows.ERROR_INVALID_NAME) && flags&os.O_CREATE != 0 {
+		return nil, syscall.EINVAL
+	} else if err != nil {
 		return nil, err
 	}
 	// CREATE_ALWAYS would fail on a hidden file.
@@ -50,17 +54,6 @@ func rightsFor(flags int) (access, creation uint32) {
 		return windows.GENERIC_WRITE | windows.FILE_READ_ATTRIBUTES, windows.CREATE_NEW
 	}
 	return windows.GENERIC_WRITE | windows.FILE_READ_ATTRIBUTES, windows.OPEN_ALWAYS
-}
-
-func longForm(path string) string {
-	const longest = 247
-	switch {
-	case path == os.DevNull || len(path) <= longest || path[:4] == `\\?\`:
-		return path
-	case path[:2] == `\\`:
-		return `\\?\UNC` + path[1:]
-	}
-	return `\\?\` + path
 }
 
 func newPipe() (r, w *os.File, err error) {

@@ -21,6 +21,11 @@ func ReadLink(args []string) ([]string, error) {
 	return append(outcome(err), target), nil
 }
 
+// IsLink returns "true" where args[0], which .NET calls a reparse point, stands for another name.
+func IsLink(args []string) ([]string, error) {
+	return []string{strconv.FormatBool(isLink(args[0]))}, nil
+}
+
 // Symlink makes args[1] a symbolic link that holds args[0].
 func Symlink(args []string) ([]string, error) { return outcome(symlink(args[0], args[1])), nil }
 

@@ -150,3 +150,5 @@ func accountID(kind, name string) (string, error) {
 	}
 	return u.Uid, nil
 }
+
+func isLink(string) bool { return true }

@@ -14,6 +14,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"pips/runtime/paths"
 )
 
 // Windows has access lists in place of owners and modes. As in Git Bash, every file is shown
@@ -62,17 +64,7 @@ func hasShebang(path string) bool {
 	return err == nil && string(start[:]) == "#!"
 }
 
-// wide returns a path for the Windows API, in the form that has no length limit.
-func wide(path string) (*uint16, error) {
-	switch {
-	case len(path) < 240 || strings.HasPrefix(path, `\\?\`):
-	case strings.HasPrefix(path, `\\`):
-		path = `\\?\UNC` + path[1:]
-	default:
-		path = `\\?\` + path
-	}
-	return windows.UTF16PtrFromString(path)
-}
+func wide(path string) (*uint16, error) { return windows.UTF16PtrFromString(paths.Long(path)) }
 
 func open(path string, rights uint32, follow bool) (windows.Handle, error) {
 	if trimmed := strings.TrimSuffix(path, `\`); trimmed != path && trimmed != filepath.VolumeName(path) {
@@ -119,11 +111,10 @@ func stat(path string, follow bool) (status, error) {
 		s.changed = fromFiletime(basic.changed)
 	}
 	s.blocks = (s.size + s.blockSize - 1) / s.blockSize * (s.blockSize / 512)
-	if info.FileAttributes&windows.FILE_ATTRIBUTE_REPARSE_POINT != 0 {
-		if target, err := os.Readlink(path); err == nil {
-			s.kind, s.mode, s.size = fs.ModeSymlink, 0o777, int64(len(target))
-			return s, nil
-		}
+	if info.FileAttributes&windows.FILE_ATTRIBUTE_REPARSE_POINT != 0 && isLink(path) {
+		target, _ := os.Readlink(path)
+		s.kind, s.mode, s.size = fs.ModeSymlink, 0o777, int64(len(target))
+		return s, nil
 	}
 	if info.FileAttributes&windows.FILE_ATTRIBUTE_DIRECTORY != 0 {
 		s.kind, s.mode = fs.ModeDir, 0o755
@@ -136,6 +127,19 @@ func stat(path string, follow bool) (status, error) {
 		s.mode &^= 0o222
 	}
 	return s, nil
+}
+
+// isLink takes a reparse point for a link unless Windows says that it is something else, such as a cloud file.
+func isLink(path string) bool {
+	const nameSurrogate = 1 << 29
+	handle, err := open(path, windows.FILE_READ_ATTRIBUTES, false)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = windows.CloseHandle(handle) }()
+	var info struct{ _, tag uint32 }
+	err = windows.GetFileInformationByHandleEx(handle, windows.FileAttributeTagInfo, (*byte)(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+	return err != nil || info.tag == 0 || info.tag&nameSurrogate != 0
 }
 
 func fromFiletime(t windows.Filetime) time.Time {

@@ -8,6 +8,13 @@ import (
 // NullDevice is the native name of /dev/null on Windows.
 const NullDevice = `\\.\NUL`
 
+const (
+	// literal starts a path that Windows takes as it stands, however long it is.
+	literal, literalShare = `\\?\`, `\\?\UNC\`
+	// rejected takes the place of a colon in a name, with which Windows would open a hidden stream of another file.
+	rejected = "\x1f"
+)
+
 // Windows holds what the mapping depends on. It makes no system call, so it works on any platform.
 type Windows struct {
 	// Temp is the folder that /tmp stands for.
@@ -23,7 +30,7 @@ func (w Windows) Native(name, dir string) string {
 		return ""
 	case name == "/dev/null" || strings.EqualFold(name, "nul"):
 		return NullDevice
-	case strings.HasPrefix(name, `\\?\`) || strings.HasPrefix(name, `\\.\`):
+	case strings.HasPrefix(name, literal) || strings.HasPrefix(name, `\\.\`):
 		return name
 	}
 	name = forward(name)
@@ -31,23 +38,57 @@ func (w Windows) Native(name, dir string) string {
 		name = mounted
 	}
 	volume, rest := splitVolume(name)
-	dirVolume, dirRest := splitVolume(forward(dir))
+	dirVolume, dirRest := splitVolume(forward(plain(dir)))
 	if volume == "" {
 		volume = dirVolume
+	} else if rest == "" { // to Windows, a bare D: is the current folder
+		rest = "/"
 	}
-	if !strings.HasPrefix(rest, "/") && strings.EqualFold(volume, dirVolume) && !strings.HasPrefix(name, "//") {
+	if !strings.HasPrefix(rest, "/") && strings.EqualFold(volume, dirVolume) {
 		rest = dirRest + "/" + rest
 	}
 	rest = path.Clean("/" + rest)
 	if strings.HasSuffix(name, "/") && rest != "/" {
 		rest += "/"
 	}
-	return backward(volume + rest)
+	native := backward(volume + strings.ReplaceAll(rest, ":", rejected))
+	// Windows drops the dots and spaces that end a name, and so would take `rm -r ' '` for the whole folder.
+	if strings.Contains(rest+"/", "./") || strings.Contains(rest+"/", " /") {
+		return asLiteral(native)
+	}
+	return native
+}
+
+// Long returns a Windows path in a form that the system takes at its length.
+func Long(native string) string {
+	const longestPlain = 240
+	if len(native) < longestPlain {
+		return native
+	}
+	return asLiteral(native)
+}
+
+func asLiteral(native string) string {
+	switch {
+	case strings.HasPrefix(native, literal) || strings.HasPrefix(native, `\\.\`):
+		return native
+	case strings.HasPrefix(native, `\\`):
+		return literalShare + native[2:]
+	}
+	return literal + native
+}
+
+// plain undoes asLiteral.
+func plain(native string) string {
+	if share, ok := strings.CutPrefix(native, literalShare); ok {
+		return `\\` + share
+	}
+	return strings.TrimPrefix(native, literal)
 }
 
 // Shell returns a native absolute path in the form that Git Bash prints.
 func (w Windows) Shell(native string) string {
-	name, temp := forward(native), w.temp()
+	name, temp := strings.ReplaceAll(forward(plain(native)), rejected, ":"), w.temp()
 	if len(name) >= len(temp) && strings.EqualFold(name[:len(temp)], temp) {
 		if rest := name[len(temp):]; rest == "" || rest[0] == '/' {
 			return strings.TrimSuffix("/tmp"+rest, "/")
@@ -104,7 +145,7 @@ func (w Windows) List(value string) []string {
 }
 
 func isDriveColon(entry string, at int) bool {
-	before := strings.TrimPrefix(entry[:at], `\\?\`)
+	before := strings.TrimPrefix(entry[:at], literal)
 	return len(before) == 1 && isLetter(before[0]) && (at+1 == len(entry) || strings.IndexByte(`/\;`, entry[at+1]) >= 0)
 }
 

@@ -25,6 +25,12 @@ func TestNative(t *testing.T) {
 		"/c/x":              `C:\x`,
 		"/c":                `C:\`,
 		"D:x":               `D:\work\x`,
+		"D:":                `D:\`,
+		"//host/share":      `\\host\share\`,
+		" ":                 `\\?\D:\work\ `,
+		"...":               `\\?\D:\work\...`,
+		"//host/share/a./b": `\\?\UNC\host\share\a.\b`,
+		"log-12:30":         `D:\work\log-12` + rejected + "30",
 		"/etc/hosts":        `D:\etc\hosts`,
 		"/tmp":              `C:\Users\ann\Temp`,
 		"/tmp/a":            `C:\Users\ann\Temp\a`,
@@ -50,6 +56,8 @@ func TestShell(t *testing.T) {
 		`C:\Users\ann\Temp`:   "/tmp",
 		`C:\Users\ann\Temple`: "/c/Users/ann/Temple",
 		`\\host\share\a`:      "//host/share/a",
+		`\\?\D:\work`:         "/d/work",
+		`\\?\UNC\host\share`:  "//host/share",
 	} {
 		if got := machine.Shell(native); got != want {
 			t.Errorf("Shell(%q) = %q, want %q", native, got, want)

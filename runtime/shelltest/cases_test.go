@@ -21,6 +21,7 @@ import (
 var (
 	update = flag.Bool("update", false, "record the chosen cases' results from bash")
 	only   = flag.String("only", "", "run only the cases whose command matches this regular expression")
+	all    = flag.Bool("all", false, "on Windows and macOS, also try the cases that are not tagged portable")
 )
 
 // reference prints what is missing of the tools that the cases were recorded with.
@@ -64,7 +65,10 @@ func runsHere(c *testCase) bool {
 	if runtime.GOOS == "linux" {
 		return !c.has("windows")
 	}
-	return c.has("portable") || onWindows && c.has("windows")
+	if c.has("windows") {
+		return onWindows
+	}
+	return *all || c.has("portable")
 }
 
 // A check returns what is wrong with a case, or "".

@@ -1,6 +1,8 @@
 // Package rules holds what pips knows about commands, as generated tables, and the matcher that reads them.
 package rules
 
+import "runtime"
+
 // Command says how a command's arguments are parsed, and holds its rules in the order they are tried.
 type Command struct {
 	Names   []string
@@ -12,8 +14,9 @@ type Command struct {
 	Program bool
 	// Yields says that an installed program of the name runs in place of the rules.
 	Yields bool
-	Rules   []*Rule
+	Rules  []*Rule
 
+	windows              bool
 	ordered, raw, signed bool
 	usage                int
 	input                string
@@ -21,6 +24,9 @@ type Command struct {
 	holes                []hole
 	spellings            []spelling
 }
+
+// Provided reports whether pips itself runs the command on this system.
+func (c *Command) Provided() bool { return !c.Native && (!c.windows || runtime.GOOS == "windows") }
 
 // Place is the lines of a declaration in the rule files.
 type Place struct {

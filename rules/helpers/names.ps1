@@ -29,6 +29,15 @@ function Get-ShellName([string]$native) {
     if ($OnWindows) { @(Invoke-Service 'disk.ShellName' @(ConvertTo-Bytes $native))[0] } else { ConvertTo-Bytes $native }
 }
 
+# $Form is unix, windows or mixed.
+function Write-Respelled([string[]]$Names, [string]$Form, [switch]$Absolute, [switch]$List) {
+    foreach ($name in $Names) {
+        if (-not $name) { Write-Failure "can't convert empty path"; return }
+        $folder = if ($Absolute) { ConvertTo-Bytes $sh.Cwd } else { '' }
+        Write-Out "$(Invoke-Service 'disk.Respell' @($name, $Form, $folder, "$List"))`n"
+    }
+}
+
 # Returns the name that leads from one canonical folder to a canonical path.
 function Get-RelativeName([string]$native, [string]$folder) {
     $parts = $native.Split([char[]][IO.Path]::DirectorySeparatorChar, [StringSplitOptions]::RemoveEmptyEntries)

@@ -33,6 +33,13 @@ function Write-Folder([switch]$Physical) {
     Write-Out $(if ($folder) { "$folder`n" } else { "$($sh.Pwd)`n" })
 }
 
+# pwd -W is Git Bash's, so scripts use its failure to tell other systems.
+function Write-DriveFolder {
+    if (-not $OnWindows) { Write-Failure "pwd: -W: invalid option`npwd: usage: pwd [-LP]" 2; return }
+    $sh.Status = 0
+    Write-Respelled @('.') 'mixed' -Absolute
+}
+
 # Returns the place in the stack that +N or -N names, or $null after saying why not.
 function Get-StackIndex([string]$builtin, [string]$word) {
     $index = if ($word[0] -eq '+') { [int]$word } else { $sh.Folders.Length + [int]$word }

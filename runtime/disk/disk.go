@@ -21,6 +21,12 @@ func ReadLink(args []string) ([]string, error) {
 	return append(outcome(err), target), nil
 }
 
+// Respell returns args[0] in the form args[1], made absolute in the folder args[2] if there is one.
+// With "True" in args[3], it is a list such as PATH.
+func Respell(args []string) ([]string, error) {
+	return []string{paths.Respell(args[0], paths.Form(args[1]), args[2], args[3] == "True")}, nil
+}
+
 // IsLink returns "true" where args[0], which .NET calls a reparse point, stands for another name.
 func IsLink(args []string) ([]string, error) {
 	return []string{strconv.FormatBool(isLink(args[0]))}, nil

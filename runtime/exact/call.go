@@ -109,7 +109,7 @@ func (g *generator) invoke(code ps.Code) {
 // lookup returns the declaration of a builtin or utility, also by its usual path.
 func lookup(name string) *rules.Command {
 	command := rules.Lookup(utilityName(name))
-	if command == nil || command.Native || command.Builtin && !command.Program && utilityName(name) != name {
+	if command == nil || !command.Provided() || command.Builtin && !command.Program && utilityName(name) != name {
 		return nil
 	}
 	return command

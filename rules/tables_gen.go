@@ -57,6 +57,8 @@ func Lookup(name string) *Command {
 		return &commandDirname
 	case "realpath":
 		return &commandRealpath
+	case "cygpath":
+		return &commandCygpath
 	case "readlink":
 		return &commandReadlink
 	case "mktemp":
@@ -307,6 +309,7 @@ func Commands() []*Command {
 		&commandBasename,
 		&commandDirname,
 		&commandRealpath,
+		&commandCygpath,
 		&commandReadlink,
 		&commandMktemp,
 		&commandFind,
@@ -2421,10 +2424,51 @@ var commandRealpath = Command{
 	},
 }
 
+var commandCygpath = Command{
+	Names:   []string{"cygpath"},
+	Summary: "cygpath respells a name for Windows or for the shell. A virtualenv's activate script needs it.",
+	Source:  Place{"files-names.rules", 74, 80},
+	windows: true,
+	usage:   1,
+	holes: []hole{
+		{name: "form", kind: textHole, hasDefault: true, standard: "unix"},
+		{name: "absolute"},
+		{name: "list"},
+		{name: "names", kind: textHole, operand: true, required: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-u", stores: "unix"},
+		{text: "--unix", stores: "unix"},
+		{text: "-w", stores: "windows"},
+		{text: "--windows", stores: "windows"},
+		{text: "-m", stores: "mixed"},
+		{text: "--mixed", stores: "mixed"},
+		{text: "-a", hole: 1},
+		{text: "--absolute", hole: 1},
+		{text: "-p", hole: 2},
+		{text: "--path", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "cygpath",
+			Source: Place{"files-names.rules", 82, 85},
+			Match:  []string{"cygpath -w /c/Users", "cygpath -m -a a.txt"},
+			exact: &exactForm{template: []piece{
+				{text: "Write-Respelled "},
+				{kind: holePiece, index: 3},
+				{text: " "},
+				{kind: namedPiece, text: "-Form"},
+				{kind: namedPiece, text: "-Absolute", index: 1},
+				{kind: namedPiece, text: "-List", index: 2},
+			}},
+		},
+	},
+}
+
 var commandReadlink = Command{
 	Names:   []string{"readlink"},
 	Summary: "readlink prints what a link holds, or a name with no links in it.",
-	Source:  Place{"files-names.rules", 74, 80},
+	Source:  Place{"files-names.rules", 88, 94},
 	usage:   1,
 	holes: []hole{
 		{name: "lack", kind: textHole},
@@ -2454,7 +2498,7 @@ var commandReadlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "readlink",
-			Source: Place{"files-names.rules", 82, 85},
+			Source: Place{"files-names.rules", 96, 99},
 			Match:  []string{"readlink link", "readlink -f a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-LinkTargets "},
@@ -2468,7 +2512,7 @@ var commandReadlink = Command{
 		},
 		{
 			Name:     "readlink-plain",
-			Source:   Place{"files-names.rules", 87, 93},
+			Source:   Place{"files-names.rules", 101, 107},
 			Match:    []string{"readlink link", "readlink -f a.txt"},
 			excluded: []int{1, 2, 3},
 			idioms: []idiomForm{
@@ -2492,7 +2536,7 @@ var commandReadlink = Command{
 var commandMktemp = Command{
 	Names:   []string{"mktemp"},
 	Summary: "mktemp makes a file or folder with a new name.",
-	Source:  Place{"files-names.rules", 96, 104},
+	Source:  Place{"files-names.rules", 110, 118},
 	usage:   1,
 	holes: []hole{
 		{name: "directory"},
@@ -2518,7 +2562,7 @@ var commandMktemp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mktemp",
-			Source: Place{"files-names.rules", 106, 109},
+			Source: Place{"files-names.rules", 120, 123},
 			Match:  []string{"mktemp", "mktemp -d", "mktemp -t build.XXXXXX"},
 			exact: &exactForm{template: []piece{
 				{text: "New-TemporaryName "},
@@ -2532,7 +2576,7 @@ var commandMktemp = Command{
 		},
 		{
 			Name:     "mktemp-plain",
-			Source:   Place{"files-names.rules", 111, 116},
+			Source:   Place{"files-names.rules", 125, 130},
 			Match:    []string{"mktemp", "mktemp -d"},
 			excluded: []int{1, 2, 3, 4, 5},
 			when:     &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
@@ -4564,24 +4608,36 @@ var commandCd = Command{
 var commandPwd = Command{
 	Names:   []string{"pwd"},
 	Summary: "pwd prints the shell's folder.",
-	Source:  Place{"shell-folders.rules", 16, 22},
+	Source:  Place{"shell-folders.rules", 16, 23},
 	Builtin: true,
 	Program: true,
 	ordered: true,
 	usage:   1,
 	holes: []hole{
 		{name: "physical"},
+		{name: "drive"},
 		{name: "words", kind: textHole, operand: true, list: true},
 	},
 	spellings: []spelling{
 		{text: "-P"},
 		{text: "-L", stores: "false"},
+		{text: "-W", hole: 1},
 	},
 	Rules: []*Rule{
 		{
+			Name:   "pwd-drive",
+			Source: Place{"shell-folders.rules", 25, 29},
+			Match:  []string{"pwd -W"},
+			when:   &guard{op: opGiven, index: 1},
+			exact: &exactForm{template: []piece{
+				{text: "Write-DriveFolder"},
+			}},
+		},
+		{
 			Name:   "pwd",
-			Source: Place{"shell-folders.rules", 24, 28},
+			Source: Place{"shell-folders.rules", 31, 35},
 			Match:  []string{"pwd", "pwd -P"},
+			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Folder "},
 				{kind: namedPiece, text: "-Physical"},
@@ -4591,7 +4647,7 @@ var commandPwd = Command{
 			Name:     "pwd-idiom",
 			Source:   Place{"idioms-shell.rules", 41, 46},
 			Match:    []string{"pwd"},
-			excluded: []int{0},
+			excluded: []int{0, 1},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "(Get-Location).Path"},
@@ -4604,7 +4660,7 @@ var commandPwd = Command{
 var commandPushd = Command{
 	Names:   []string{"pushd"},
 	Summary: "pushd changes folder, and remembers the last one.",
-	Source:  Place{"shell-folders.rules", 31, 36},
+	Source:  Place{"shell-folders.rules", 38, 43},
 	Builtin: true,
 	ordered: true,
 	signed:  true,
@@ -4615,7 +4671,7 @@ var commandPushd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pushd",
-			Source: Place{"shell-folders.rules", 38, 41},
+			Source: Place{"shell-folders.rules", 45, 48},
 			Match:  []string{"pushd src", "pushd +1"},
 			exact: &exactForm{template: []piece{
 				{text: "Push-Folder "},
@@ -4643,7 +4699,7 @@ var commandPushd = Command{
 var commandPopd = Command{
 	Names:   []string{"popd"},
 	Summary: "popd returns to a remembered folder.",
-	Source:  Place{"shell-folders.rules", 44, 49},
+	Source:  Place{"shell-folders.rules", 51, 56},
 	Builtin: true,
 	signed:  true,
 	usage:   2,
@@ -4653,7 +4709,7 @@ var commandPopd = Command{
 	Rules: []*Rule{
 		{
 			Name:   "popd",
-			Source: Place{"shell-folders.rules", 51, 54},
+			Source: Place{"shell-folders.rules", 58, 61},
 			Match:  []string{"popd", "popd +1"},
 			exact: &exactForm{template: []piece{
 				{text: "Pop-Folder "},
@@ -4680,7 +4736,7 @@ var commandPopd = Command{
 var commandDirs = Command{
 	Names:   []string{"dirs"},
 	Summary: "dirs lists the remembered folders.",
-	Source:  Place{"shell-folders.rules", 57, 66},
+	Source:  Place{"shell-folders.rules", 64, 73},
 	Builtin: true,
 	signed:  true,
 	usage:   2,
@@ -4700,7 +4756,7 @@ var commandDirs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "dirs-clear",
-			Source: Place{"shell-folders.rules", 68, 73},
+			Source: Place{"shell-folders.rules", 75, 80},
 			Match:  []string{"dirs -c"},
 			Skip:   []string{"dirs"},
 			when:   &guard{op: opGiven},
@@ -4710,7 +4766,7 @@ var commandDirs = Command{
 		},
 		{
 			Name:   "dirs",
-			Source: Place{"shell-folders.rules", 75, 78},
+			Source: Place{"shell-folders.rules", 82, 85},
 			Match:  []string{"dirs", "dirs -v"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Stack "},
@@ -4727,7 +4783,7 @@ var commandDirs = Command{
 var commandUmask = Command{
 	Names:   []string{"umask"},
 	Summary: "umask shows which permissions new files go without.",
-	Source:  Place{"shell-folders.rules", 81, 84},
+	Source:  Place{"shell-folders.rules", 88, 91},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
@@ -4736,7 +4792,7 @@ var commandUmask = Command{
 	Rules: []*Rule{
 		{
 			Name:   "umask-change",
-			Source: Place{"shell-folders.rules", 86, 90},
+			Source: Place{"shell-folders.rules", 93, 97},
 			Match:  []string{"umask 077"},
 			Skip:   []string{"umask"},
 			when:   &guard{op: opGiven},
@@ -4746,7 +4802,7 @@ var commandUmask = Command{
 		},
 		{
 			Name:   "umask",
-			Source: Place{"shell-folders.rules", 92, 95},
+			Source: Place{"shell-folders.rules", 99, 102},
 			Match:  []string{"umask"},
 			exact: &exactForm{template: []piece{
 				{text: "$sh.Status = 0; Write-Out ([Convert]::ToString([int]@(Invoke-Service 'disk.Umask' @())[0], 8).PadLeft(4, '0') + [char]10)"},

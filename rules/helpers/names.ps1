@@ -34,7 +34,7 @@ function Write-Respelled([string[]]$Names, [string]$Form, [switch]$Absolute, [sw
     foreach ($name in $Names) {
         if (-not $name) { Write-Failure "can't convert empty path"; return }
         $folder = if ($Absolute) { ConvertTo-Bytes $sh.Cwd } else { '' }
-        Write-Out "$(Invoke-Service 'disk.Respell' @($name, $Form, $folder, "$List"))`n"
+        Write-Out (@(Invoke-Service 'disk.Respell' @($name, $Form, $folder, "$List"))[0] + "`n")
     }
 }
 

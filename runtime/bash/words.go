@@ -77,12 +77,22 @@ func SingleQuoted(q *syntax.SglQuoted) string {
 	return text
 }
 
+// JoinShare returns a word in which \\host\c$\a, which the parser cuts at the dollar sign, is one part.
+func JoinShare(w *syntax.Word) *syntax.Word {
+	if len(w.Parts) > 1 {
+		if lit, ok := w.Parts[0].(*syntax.Lit); ok && strings.HasPrefix(lit.Value, `\\`) {
+			return &syntax.Word{Parts: joinLiterals(w.Parts)}
+		}
+	}
+	return w
+}
+
 // IsWindowsPath reports whether the word, or its value after an "=", starts as D:\, .\a, ..\a, ~\a or \\host\share.
 func IsWindowsPath(w *syntax.Word) bool {
 	if len(w.Parts) == 0 {
 		return false
 	}
-	lit, ok := w.Parts[0].(*syntax.Lit)
+	lit, ok := JoinShare(w).Parts[0].(*syntax.Lit)
 	if !ok {
 		return false
 	}
@@ -121,7 +131,7 @@ func isNameByte(c byte) bool { return isLetter(c) || c >= '0' && c <= '9' || c =
 func Literal(w *syntax.Word) (string, bool) {
 	var b strings.Builder
 	windowsPath := IsWindowsPath(w)
-	for _, part := range w.Parts {
+	for _, part := range JoinShare(w).Parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			for text := range Unescape(part.Value, windowsPath) {

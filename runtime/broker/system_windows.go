@@ -1,6 +1,7 @@
 package broker
 
 import (
+	"crypto/rand"
 	"errors"
 	"os"
 	"syscall"
@@ -14,6 +15,8 @@ import (
 func openFile(path string, flags int) (*os.File, error) {
 	if path == "" {
 		return nil, windows.ERROR_FILE_NOT_FOUND
+	} else if path[0] == '/' {
+		return openDevice(path, flags == os.O_RDONLY)
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		if flags != os.O_RDONLY {
@@ -40,6 +43,31 @@ func openFile(path string, flags int) (*os.File, error) {
 		}
 	}
 	return os.NewFile(uintptr(opened), path), nil
+}
+
+// openDevice stands in for /dev/tty, /dev/zero, /dev/random and /dev/urandom.
+func openDevice(path string, reading bool) (*os.File, error) {
+	switch {
+	case path == "/dev/tty" && reading:
+		return os.OpenFile("CONIN$", os.O_RDWR, 0)
+	case path == "/dev/tty":
+		return os.OpenFile("CONOUT$", os.O_RDWR, 0)
+	case !reading:
+		return os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	}
+	r, w, err := newPipe()
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		defer w.Close()
+		for block, err := make([]byte, blockSize), error(nil); err == nil; _, err = w.Write(block) {
+			if path != "/dev/zero" {
+				_, _ = rand.Read(block) // it never fails
+			}
+		}
+	}()
+	return r, nil
 }
 
 func rightsFor(flags int) (access, creation uint32) {

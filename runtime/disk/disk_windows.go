@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -168,6 +169,9 @@ func setTimes(path string, accessed, modified time.Time, follow bool) error {
 // The old one is set aside first, so that it survives a failure.
 func rename(from, to string) error {
 	from, to = strings.TrimSuffix(from, `\`), strings.TrimSuffix(to, `\`)
+	if from != to && strings.EqualFold(from, to) {
+		return renameByCase(from, to)
+	}
 	err := move(from, to)
 	old, missing := stat(to, false)
 	if !errors.Is(err, windows.ERROR_ACCESS_DENIED) || missing != nil || old.kind == 0 && old.mode&0o200 != 0 {
@@ -188,6 +192,18 @@ func rename(from, to string) error {
 		return errors.Join(err, move(aside, to))
 	}
 	return os.Remove(aside)
+}
+
+// renameByCase goes by way of a third name, since some file systems report success and change nothing.
+func renameByCase(from, to string) error {
+	aside := from + ".renamed-" + decimal(rand.Uint32())
+	if err := move(from, aside); err != nil {
+		return err
+	}
+	if err := move(aside, to); err != nil {
+		return errors.Join(err, move(aside, from))
+	}
+	return nil
 }
 
 func move(from, to string) error {

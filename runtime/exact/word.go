@@ -80,6 +80,9 @@ func (g *generator) single(w *syntax.Word, u use) segment {
 func (g *generator) segments(parts []syntax.WordPart, u use, q quoting) []segment {
 	var all []segment
 	windowsPath := !q.quoted() && u != asRegex && bash.IsWindowsPath(&syntax.Word{Parts: parts})
+	if windowsPath {
+		parts = bash.JoinShare(&syntax.Word{Parts: parts}).Parts
+	}
 	for i, part := range parts {
 		lit, isLiteral := part.(*syntax.Lit)
 		switch {

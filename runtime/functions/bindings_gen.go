@@ -561,7 +561,7 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(4)), nil
 	},
-	// 39: mktemp, files-names.rules:107
+	// 39: mktemp, files-names.rules:121
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6, 5) {
 			return nil, rules.ErrLate
@@ -1016,7 +1016,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: umask-change, shell-folders.rules:87
+	// 79: umask-change, shell-folders.rules:94
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate

@@ -90,6 +90,7 @@ func concat(segments []segment) ps.Word {
 
 func (r *renderer) segments(word *syntax.Word) []segment {
 	var segments []segment
+	word = bash.JoinShare(word)
 	windowsPath := bash.IsWindowsPath(word)
 	for i, part := range word.Parts {
 		switch part := part.(type) {

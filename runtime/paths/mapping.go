@@ -30,6 +30,8 @@ func (w Windows) Native(name, dir string) string {
 		return ""
 	case name == "/dev/null" || strings.EqualFold(name, "nul"):
 		return NullDevice
+	case name == "/dev/zero" || name == "/dev/random" || name == "/dev/urandom" || name == "/dev/tty":
+		return name // Windows has no such file, so whoever opens one stands in for it
 	case strings.HasPrefix(name, literal) || strings.HasPrefix(name, `\\.\`):
 		return name
 	}

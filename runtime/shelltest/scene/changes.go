@@ -28,6 +28,19 @@ func (s *Scene) Snapshot() Snapshot {
 	return state
 }
 
+// Stamps lists the mode and time of each entry.
+func (s *Scene) Stamps() string {
+	var stamps []byte
+	_ = s.walk(func(name, _ string, entry fs.DirEntry) error {
+		info, err := entry.Info()
+		if err == nil {
+			stamps = fmt.Appendln(stamps, name, info.Mode(), info.ModTime())
+		}
+		return err
+	})
+	return string(stamps)
+}
+
 func describe(path string, entry fs.DirEntry) string {
 	switch {
 	case entry.IsDir():

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"strings"
 	"time"
@@ -33,6 +34,7 @@ type server struct {
 	pips  string
 	env   []string
 	plain *plainPowerShell
+	laid  layout
 }
 
 // serve answers scene.Requests on stdin. Its arguments are the scene's root, the path of pips, and
@@ -100,10 +102,9 @@ func (s *server) installTools(names ...string) error {
 }
 
 func (s *server) answer(request scene.Request) scene.Result {
-	if err := errors.Join(s.scene.Lay(request.Files), os.WriteFile(filepath.Join(s.state, commandFile), request.Command, 0o644)); err != nil {
+	if err := errors.Join(s.lay(request.Files), os.WriteFile(filepath.Join(s.state, commandFile), request.Command, 0o644)); err != nil {
 		return scene.Result{Trouble: err.Error()}
 	}
-	before := s.scene.Snapshot()
 	var result scene.Result
 	switch command := string(request.Command); request.Way {
 	case scene.Bash:
@@ -113,8 +114,27 @@ func (s *server) answer(request scene.Request) scene.Result {
 	case scene.Idiom:
 		result = s.idiom(command)
 	}
-	result.Changes = s.scene.Snapshot().Changes(before)
+	if result.Changes = s.scene.Snapshot().Changes(s.laid.snapshot); len(result.Changes) > 0 {
+		s.laid = layout{}
+	}
 	return result
+}
+
+// layout is a scene as it was laid.
+type layout struct {
+	files    []scene.File
+	snapshot scene.Snapshot
+	stamps   string
+}
+
+// lay keeps an untouched scene on Windows, where writing files takes most of a case's time.
+func (s *server) lay(files []scene.File) error {
+	if runtime.GOOS == "windows" && s.laid.stamps == s.scene.Stamps() && reflect.DeepEqual(files, s.laid.files) {
+		return nil
+	}
+	err := s.scene.Lay(files)
+	s.laid = layout{files, s.scene.Snapshot(), s.scene.Stamps()}
+	return err
 }
 
 func (s *server) spawn(program string, args ...string) scene.Result {

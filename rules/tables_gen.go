@@ -5776,8 +5776,9 @@ var commandPs = Command{
 var commandKill = Command{
 	Names:   []string{"kill"},
 	Summary: "kill signals processes and jobs, or names signals.",
-	Source:  Place{"system-processes.rules", 26, 30},
+	Source:  Place{"system-processes.rules", 26, 31},
 	Builtin: true,
+	Program: true,
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -5786,7 +5787,7 @@ var commandKill = Command{
 	Rules: []*Rule{
 		{
 			Name:   "kill",
-			Source: Place{"system-processes.rules", 32, 37},
+			Source: Place{"system-processes.rules", 33, 38},
 			Match:  []string{"kill 4242", "kill -9 %1", "kill -l"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Kill "},
@@ -5808,7 +5809,7 @@ var commandKill = Command{
 var commandPgrep = Command{
 	Names:   []string{"pgrep"},
 	Summary: "pgrep finds processes by name. It never finds pips or its ancestors.",
-	Source:  Place{"system-processes.rules", 40, 54},
+	Source:  Place{"system-processes.rules", 41, 55},
 	usage:   2,
 	holes: []hole{
 		{name: "full"},
@@ -5861,14 +5862,14 @@ var commandPgrep = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pgrep-nothing",
-			Source: Place{"system-processes.rules", 56, 60},
+			Source: Place{"system-processes.rules", 57, 61},
 			Match:  []string{"pgrep -l"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 9}, {op: opGiven, index: 5}, {op: opGiven, index: 4}}}}},
 			exact:  &exactForm{fails: true, status: 2, message: "no matching criteria specified"},
 		},
 		{
 			Name:   "pgrep",
-			Source: Place{"system-processes.rules", 62, 65},
+			Source: Place{"system-processes.rules", 63, 66},
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
@@ -5886,7 +5887,7 @@ var commandPgrep = Command{
 		},
 		{
 			Name:     "pgrep-named",
-			Source:   Place{"system-processes.rules", 67, 72},
+			Source:   Place{"system-processes.rules", 68, 73},
 			Match:    []string{"pgrep node", "pgrep -f server.js"},
 			excluded: []int{3, 4, 5, 6, 7, 8},
 			when:     &guard{op: opGiven, index: 9},
@@ -5909,7 +5910,7 @@ var commandPgrep = Command{
 var commandPkill = Command{
 	Names:   []string{"pkill"},
 	Summary: "pkill signals processes by name. It never takes pips or its ancestors.",
-	Source:  Place{"system-processes.rules", 75, 92},
+	Source:  Place{"system-processes.rules", 76, 93},
 	usage:   2,
 	holes: []hole{
 		{name: "full"},
@@ -5983,14 +5984,14 @@ var commandPkill = Command{
 	Rules: []*Rule{
 		{
 			Name:   "pkill-nothing",
-			Source: Place{"system-processes.rules", 94, 98},
+			Source: Place{"system-processes.rules", 95, 99},
 			Match:  []string{"pkill -9"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 8}, {op: opGiven, index: 5}, {op: opGiven, index: 4}}}}},
 			exact:  &exactForm{fails: true, status: 2, message: "no matching criteria specified"},
 		},
 		{
 			Name:   "pkill",
-			Source: Place{"system-processes.rules", 100, 103},
+			Source: Place{"system-processes.rules", 101, 104},
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
@@ -6008,7 +6009,7 @@ var commandPkill = Command{
 		},
 		{
 			Name:     "pkill-named",
-			Source:   Place{"system-processes.rules", 105, 112},
+			Source:   Place{"system-processes.rules", 106, 113},
 			Match:    []string{"pkill node", "pkill -9 -f server.js"},
 			Skip:     []string{"pkill -HUP nginx"},
 			excluded: []int{3, 4, 5, 6},
@@ -6035,7 +6036,7 @@ var commandPkill = Command{
 var commandKillall = Command{
 	Names:   []string{"killall"},
 	Summary: "killall signals the processes that have exactly these names. It never takes pips or its ancestors.",
-	Source:  Place{"system-processes.rules", 115, 123},
+	Source:  Place{"system-processes.rules", 116, 124},
 	usage:   1,
 	holes: []hole{
 		{name: "quiet"},
@@ -6078,7 +6079,7 @@ var commandKillall = Command{
 	Rules: []*Rule{
 		{
 			Name:   "killall",
-			Source: Place{"system-processes.rules", 125, 128},
+			Source: Place{"system-processes.rules", 126, 129},
 			Match:  []string{"killall node", "killall -9 -q a b"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Named "},

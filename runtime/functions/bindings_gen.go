@@ -1135,7 +1135,7 @@ var Table = rules.Functions{
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 92: kill, system-processes.rules:34
+	// 92: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1143,11 +1143,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: kill, system-processes.rules:35
+	// 93: kill, system-processes.rules:36
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 94: pgrep, system-processes.rules:63
+	// 94: pgrep, system-processes.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1158,7 +1158,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: pgrep-named, system-processes.rules:69
+	// 95: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1169,7 +1169,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: pgrep-named, system-processes.rules:70
+	// 96: pgrep-named, system-processes.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1180,7 +1180,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: pkill, system-processes.rules:101
+	// 97: pkill, system-processes.rules:102
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1191,7 +1191,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: pkill-named, system-processes.rules:107
+	// 98: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1202,7 +1202,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: pkill-named, system-processes.rules:108
+	// 99: pkill-named, system-processes.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate

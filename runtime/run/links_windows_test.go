@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,7 +16,11 @@ func (d desktop) junction(link, target string) {
 	d.Helper()
 	command := exec.Command("cmd", "/c", "mklink", "/J", link, target)
 	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
-		command = exec.Command("cmd", "/c", `Z:\bin\ln`, "-s", "../"+target, filepath.ToSlash(link))
+		dir, err := exec.Command("winepath", "-u", d.Dir).Output()
+		if err != nil {
+			d.Fatal(err)
+		}
+		command = exec.Command("cmd", "/c", "start", "/unix", "/bin/ln", "-s", "../"+target, strings.TrimSpace(string(dir))+"/"+filepath.ToSlash(link))
 	}
 	command.Dir = d.Dir
 	_ = command.Run() // Wine cannot wait for a Unix program
@@ -27,12 +32,12 @@ func (d desktop) junction(link, target string) {
 
 func TestJunctionsAreNotFollowed(t *testing.T) {
 	d := newDesktop(t)
-	for _, command := range []string{
+	for i, command := range []string{
 		"find tree", "grep -r . tree", "du -a tree", "ls -R tree", "shopt -s globstar; echo tree/**",
 		"rm -rf tree", "rm -rv tree", "rm -rf tree/link", "rm -rf tree/link/", "rm -rf tree/*", "find tree -delete",
 		"find tree -type f -exec rm {} +", "mv tree moved",
 	} {
-		t.Run(command, func(t *testing.T) {
+		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			d := d.in(t)
 			precious := d.Write("keep/precious.txt", "precious")
 			d.Write("tree/plain.txt", "plain")
@@ -40,7 +45,7 @@ func TestJunctionsAreNotFollowed(t *testing.T) {
 			result := d.Run("run", command)
 			t.Logf("%+v", result)
 			if _, err := os.Stat(precious); err != nil || strings.Contains(result.Out, "precious") {
-				t.Errorf("it went through: %+v, %v", result, err)
+				t.Errorf("%s went through: %+v, %v", command, result, err)
 			}
 		})
 	}

@@ -40,10 +40,13 @@ func identity(name string) ([]string, error) {
 	return []string{uid, user, gid, groupName}, nil
 }
 
-// describeAccount numbers accounts as Git Bash numbers local ones, so that nobody is root.
+// describeAccount gives the user the number that $UID and stat give, and others one that is never root's.
 func describeAccount(sid *windows.SID) (number, name string) {
-	const firstLocal = 0x30000
+	const own, firstLocal = "1000", 0x30000
 	name, _, _, _ = sid.LookupAccount("")
+	if user, err := windows.GetCurrentProcessToken().GetTokenUser(); err == nil && user.User.Sid.Equals(sid) {
+		return own, name
+	}
 	if sid.SubAuthorityCount() == 0 {
 		return strconv.Itoa(firstLocal), name
 	}

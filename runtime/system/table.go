@@ -44,10 +44,10 @@ func Processes([]string) ([]string, error) {
 // showAsJob names a pips that runs a background list after the utility that it stands for, such as
 // sleep, or else after the subshell that bash would have there. The list is its script's last line.
 func (e *entry) showAsJob() {
-	if len(e.args) != 6 || !slices.Equal(e.args[1:5], strings.Fields("run --mode=auto --dialect=bash --")) {
+	if len(e.args) != 7 || !slices.Equal(e.args[1:6], strings.Fields("run --mode=auto --dialect=bash --checked --")) {
 		return
 	}
-	script := e.args[5]
+	script := e.args[6]
 	words := ps.Literals(strings.Fields(script[strings.LastIndexByte(script, '\n')+1:]))
 	e.name, e.args = "bash", []string{"bash"}
 	for len(words) > 0 {

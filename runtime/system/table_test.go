@@ -43,7 +43,7 @@ func TestJobsShowAsBashWouldHaveThem(t *testing.T) {
 		"nohup node server.js":         "bash",
 		"{ make; echo done; }":         "bash",
 	} {
-		e := entry{args: append(strings.Fields("pips run --mode=auto --dialect=bash --"), script)}
+		e := entry{args: append(strings.Fields("pips run --mode=auto --dialect=bash --checked --"), script)}
 		if e.showAsJob(); strings.Join(e.args, " ") != want {
 			t.Errorf("%q shows as %q, want %q", script, e.args, want)
 		}

@@ -165,7 +165,7 @@ func setTimes(path string, accessed, modified time.Time, follow bool) error {
 	return windows.SetFileTime(handle, nil, filetime(accessed), filetime(modified))
 }
 
-// rename also replaces an empty folder or a read-only file, which MoveFileEx will not.
+// rename also replaces an empty folder, or a file that is read-only or open, which MoveFileEx will not.
 // The old one is set aside first, so that it survives a failure.
 func rename(from, to string) error {
 	from, to = strings.TrimSuffix(from, `\`), strings.TrimSuffix(to, `\`)
@@ -174,7 +174,7 @@ func rename(from, to string) error {
 	}
 	err := move(from, to)
 	old, missing := stat(to, false)
-	if !errors.Is(err, windows.ERROR_ACCESS_DENIED) || missing != nil || old.kind == 0 && old.mode&0o200 != 0 {
+	if !errors.Is(err, windows.ERROR_ACCESS_DENIED) || missing != nil {
 		return err
 	}
 	if old.kind == fs.ModeDir {

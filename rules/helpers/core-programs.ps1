@@ -54,6 +54,7 @@ function Export-Pipe([hashtable]$pipe) {
         $pipe.Writer.Id = [int]$writing
         $pipe.ReadId = [int]$reading
         if ($pipe.Abandoned) { Send-Notice 'c' $reading }
+        [Threading.Monitor]::PulseAll($pipe)
     }
     [Threading.Monitor]::Exit($pipe)
 }

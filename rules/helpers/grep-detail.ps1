@@ -17,7 +17,7 @@ function Add-GrepDetail([hashtable]$Grep, [hashtable]$File, [string]$Block, [reg
     if ($Grep.Offsets) { $File.Starts = Get-GrepOffsets $File $lines }
     if ($marks.Count) { Add-GrepMarked $Grep $File $lines $marks $end }
 
-    $kept = [Math]::Min([long]$Grep.Before, $File.Lines + $lines.Length - [Math]::Max([long]$File.Next, $File.Lines))
+    [int]$kept = [Math]::Min([long]$Grep.Before, $File.Lines + $lines.Length - [Math]::Max([long]$File.Next, $File.Lines))
     $File.Held = if ($kept) { [string]::Join([string]$end, $lines, $lines.Length - $kept, $kept) }
     if ($kept -and $File.Wide) { $File.Held = ConvertTo-Bytes $File.Held }
     if ($Grep.Offsets) { $File.Offset = $File.Starts[$lines.Length - $kept] }

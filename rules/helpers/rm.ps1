@@ -43,14 +43,18 @@ function Test-SlashedLink([string]$native) {
 function Remove-Tree([IO.FileSystemInfo]$entry, [string]$name, [string]$ask, [bool]$guarded, [bool]$verbose) {
     $folder = $entry -is [IO.DirectoryInfo] -and -not (Test-Link $entry)
     if ($folder) {
-        if (-not $verbose -and -not $guarded -and $ask -ne 'always') {
+        $silent = -not $verbose -and $ask -ne 'always'
+        if ($silent -and -not $guarded -and -not $OnWindows) {
             # This takes links as links. Where it fails, the walk below does the rest and names the causes.
+            # On Windows it stops at read-only files, and what it takes for a link depends on the .NET.
             try { $entry.Delete($true); return $true } catch { $sh.Reason = Get-Reason $_ }
         }
         try { $children = $entry.GetFileSystemInfos() } catch { $children = @() }
         if ($children.Length -and $ask -eq 'always' -and -not (Read-Consent "descend into directory $(Format-Name $name)?")) { return $false }
         $emptied = $true
         foreach ($child in $children) {
+            # Neither read-only, a folder nor a link.
+            if ($silent -and -not ([int]$child.Attributes -band 1041)) { try { $child.Delete(); continue } catch { $sh.Reason = Get-Reason $_ } }
             if (-not (Remove-Tree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) $ask $guarded $verbose)) { $emptied = $false }
         }
         if (-not $emptied -and $ask -ne 'always') { return $false }

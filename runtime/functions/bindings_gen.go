@@ -69,6 +69,8 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.Chown
 	case "disk.Create":
 		return disk.Create
+	case "disk.IsLink":
+		return disk.IsLink
 	case "disk.Link":
 		return disk.Link
 	case "disk.Mkdir":
@@ -79,6 +81,8 @@ func Service(name string) func([]string) ([]string, error) {
 		return disk.ReadLink
 	case "disk.Rename":
 		return disk.Rename
+	case "disk.Respell":
+		return disk.Respell
 	case "disk.SetTimes":
 		return disk.SetTimes
 	case "disk.ShellName":

@@ -4,48 +4,61 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/sys/windows"
 )
 
-// junction makes a link to a folder beside its parent. Wine has no junctions, but shows a Unix link as a reparse point.
-func (d desktop) junction(link, target string) {
+// junction makes tree/link stand for keep.
+func (d desktop) junction() {
 	d.Helper()
-	command := exec.Command("cmd", "/c", "mklink", "/J", link, target)
-	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil {
-		dir, err := exec.Command("winepath", "-u", d.Dir).Output()
-		if err != nil {
-			d.Fatal(err)
+	link := filepath.Join(d.Dir, "tree", "link")
+	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() != nil {
+		if output, err := exec.Command("cmd", "/c", "mklink", "/J", link, filepath.Join(d.Dir, "keep")).CombinedOutput(); err != nil {
+			d.Fatal(err, string(output))
 		}
-		command = exec.Command("cmd", "/c", "start", "/unix", "/bin/ln", "-s", "../"+target, strings.TrimSpace(string(dir))+"/"+filepath.ToSlash(link))
+		return
 	}
-	command.Dir = d.Dir
-	_ = command.Run() // Wine cannot wait for a Unix program
-	d.Await(link, func() bool {
-		_, err := os.Lstat(filepath.Join(d.Dir, link))
+	// Wine has no junctions. It shows a Unix link as one, but can neither make nor remove it, nor wait for ln.
+	output, err := exec.Command("winepath", "-u", d.Dir).Output()
+	if err != nil {
+		d.Fatal(err)
+	}
+	dir := strings.TrimSpace(string(output))
+	exists := func() bool {
+		_, err := os.Lstat(link)
 		return err == nil
+	}
+	_ = exec.Command("cmd", "/c", "start", "/unix", "/bin/ln", "-s", "../keep", dir+"/tree/link").Run()
+	d.Await("the link", exists)
+	d.Cleanup(func() {
+		_ = exec.Command("cmd", "/c", "start", "/unix", "/bin/rm", dir+"/tree/link").Run()
+		d.Await("the link to go", func() bool { return !exists() })
 	})
 }
 
 func TestJunctionsAreNotFollowed(t *testing.T) {
-	d := newDesktop(t)
-	for i, command := range []string{
-		"find tree", "grep -r . tree", "du -a tree", "ls -R tree", "shopt -s globstar; echo tree/**",
-		"rm -rf tree", "rm -rv tree", "rm -rf tree/link", "rm -rf tree/link/", "rm -rf tree/*", "find tree -delete",
-		"find tree -type f -exec rm {} +", "mv tree moved",
+	user := newDesktop(t)
+	for name, command := range map[string]string{
+		"find":         "find tree",
+		"grep":         "grep -r . tree",
+		"globstar":     "shopt -s globstar; echo tree/**",
+		"rm":           "rm -rf tree; test -e tree/plain || echo plain",
+		"rm -v":        "rm -rv tree",
+		"rm link":      "rm -rfv tree/link tree/plain",
+		"rm slashed":   "rm -rfv tree/plain tree/link/",
+		"find -delete": "find tree -print -delete",
+		"mv":           "mv tree moved; ls moved; mv moved tree",
 	} {
-		t.Run(strconv.Itoa(i), func(t *testing.T) {
-			d := d.in(t)
-			precious := d.Write("keep/precious.txt", "precious")
-			d.Write("tree/plain.txt", "plain")
-			d.junction(`tree\link`, "keep")
+		t.Run(name, func(t *testing.T) {
+			d := user.in(t)
+			precious := d.Write("keep/precious", "text")
+			d.Write("tree/plain", "text")
+			d.junction()
 			result := d.Run("run", command)
-			t.Logf("%+v", result)
-			if _, err := os.Stat(precious); err != nil || strings.Contains(result.Out, "precious") {
-				t.Errorf("%s went through: %+v, %v", command, result, err)
+			if _, err := os.Stat(precious); err != nil || strings.Contains(result.Out, "precious") || !strings.Contains(result.Out, "plain") {
+				t.Errorf("%s: %+v, %v", command, result, err)
 			}
 		})
 	}

@@ -68,7 +68,7 @@ func runsHere(c *testCase) bool {
 	if c.has("windows") {
 		return onWindows
 	}
-	return *all || c.has("portable")
+	return !c.has("linux") && (*all || c.has("portable"))
 }
 
 // A check returns what is wrong with a case, or "".

@@ -27,6 +27,14 @@ func isInstant(verb string) bool {
 	return false
 }
 
+func mayTakeLong(verb string) bool {
+	switch verb {
+	case "program", "wait", "sleep", "read", "line", "ready":
+		return true
+	}
+	return false
+}
+
 // serve returns an error to end the command.
 func (s *session) serve(verb string, r request) (reply, error) {
 	if name, ok := strings.CutPrefix(verb, "service "); ok {

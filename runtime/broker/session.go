@@ -128,11 +128,10 @@ func (s *session) listen() (Outcome, error) {
 	return Outcome{}, context.Cause(s.ctx)
 }
 
-// dispatch answers in place where nothing else can need attention meanwhile.
+// dispatch answers in place where nothing else, not even the host's death, can need attention meanwhile.
 func (s *session) dispatch(l *lane, patience int, fields []string) {
 	r := request{lane: l, alone: patience >= 0, fields: fields[1:]}
-	// While a program runs, the host may die.
-	if patience == 0 && fields[0] != "program" && fields[0] != "wait" || isInstant(fields[0]) {
+	if patience == 0 && !mayTakeLong(fields[0]) || isInstant(fields[0]) {
 		s.answer(fields[0], r, nil)
 		return
 	}

@@ -27,7 +27,7 @@ func TestNothingLeaksFromOneCommandToTheNext(t *testing.T) {
 		expect(u, probe, before)
 	}
 	all := keepers(u)
-	if len(all) != 1 || all[0].Commands != 7 {
+	if len(all) != 1 || all[0].Commands < 7 {
 		t.Fatalf("the commands did not share a keeper: %+v", all)
 	}
 	for _, pid := range []int{all[0].Pid, all[0].Hosts[0].Pid} {

@@ -14,6 +14,8 @@ type Command struct {
 	Program bool
 	// Yields says that an installed program of the name runs in place of the rules.
 	Yields bool
+	// Execs says that the command ends by becoming the one that it runs.
+	Execs bool
 	Rules  []*Rule
 
 	windows              bool

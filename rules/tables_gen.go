@@ -5145,7 +5145,8 @@ var commandGetopts = Command{
 var commandEnv = Command{
 	Names:   []string{"env"},
 	Summary: "env runs a command in a changed environment, or prints that environment.",
-	Source:  Place{"system-launch.rules", 6, 14},
+	Source:  Place{"system-launch.rules", 6, 15},
+	Execs:   true,
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -5168,7 +5169,7 @@ var commandEnv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "env",
-			Source: Place{"system-launch.rules", 16, 19},
+			Source: Place{"system-launch.rules", 17, 20},
 			Match:  []string{"env", "env -i A=1 tool x", "env -u HOME -C src make"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-WithEnvironment "},
@@ -5182,7 +5183,7 @@ var commandEnv = Command{
 		},
 		{
 			Name:     "env-plain",
-			Source:   Place{"system-launch.rules", 21, 28},
+			Source:   Place{"system-launch.rules", 22, 29},
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
@@ -5205,7 +5206,7 @@ var commandEnv = Command{
 var commandPrintenv = Command{
 	Names:   []string{"printenv"},
 	Summary: "printenv prints exported variables.",
-	Source:  Place{"system-launch.rules", 31, 36},
+	Source:  Place{"system-launch.rules", 32, 37},
 	ordered: true,
 	usage:   2,
 	holes: []hole{
@@ -5219,7 +5220,7 @@ var commandPrintenv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "printenv",
-			Source: Place{"system-launch.rules", 38, 41},
+			Source: Place{"system-launch.rules", 39, 42},
 			Match:  []string{"printenv", "printenv HOME PATH"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Environment (Get-Environment) "},
@@ -5230,7 +5231,7 @@ var commandPrintenv = Command{
 		},
 		{
 			Name:     "printenv-plain",
-			Source:   Place{"system-launch.rules", 43, 49},
+			Source:   Place{"system-launch.rules", 44, 50},
 			Match:    []string{"printenv", "printenv HOME"},
 			excluded: []int{0},
 			idioms: []idiomForm{
@@ -5251,7 +5252,7 @@ var commandPrintenv = Command{
 var commandSleep = Command{
 	Names:   []string{"sleep"},
 	Summary: "sleep waits for the sum of its durations.",
-	Source:  Place{"system-launch.rules", 52, 54},
+	Source:  Place{"system-launch.rules", 53, 55},
 	usage:   1,
 	holes: []hole{
 		{name: "durations", kind: textHole, operand: true, required: true, list: true},
@@ -5259,7 +5260,7 @@ var commandSleep = Command{
 	Rules: []*Rule{
 		{
 			Name:   "sleep",
-			Source: Place{"system-launch.rules", 56, 60},
+			Source: Place{"system-launch.rules", 57, 61},
 			Match:  []string{"sleep 5", "sleep 0.5 1m"},
 			exact: &exactForm{template: []piece{
 				{text: "Wait-Durations "},
@@ -5278,7 +5279,7 @@ var commandSleep = Command{
 var commandTimeout = Command{
 	Names:   []string{"timeout"},
 	Summary: "timeout signals a command, and all that it started, when its time is up.",
-	Source:  Place{"system-launch.rules", 63, 72},
+	Source:  Place{"system-launch.rules", 64, 73},
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -5301,7 +5302,7 @@ var commandTimeout = Command{
 	Rules: []*Rule{
 		{
 			Name:   "timeout",
-			Source: Place{"system-launch.rules", 74, 77},
+			Source: Place{"system-launch.rules", 75, 78},
 			Match:  []string{"timeout 5 npm test", "timeout -s KILL -k 1 2m make"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-WithTimeLimit "},
@@ -5317,7 +5318,7 @@ var commandTimeout = Command{
 		},
 		{
 			Name:   "timeout-unlimited",
-			Source: Place{"system-launch.rules", 79, 84},
+			Source: Place{"system-launch.rules", 80, 85},
 			Match:  []string{"timeout 5 npm test"},
 			idioms: []idiomForm{
 				{template: []piece{
@@ -5334,7 +5335,8 @@ var commandTimeout = Command{
 var commandNohup = Command{
 	Names:   []string{"nohup"},
 	Summary: "nohup runs a command that outlasts its terminal.",
-	Source:  Place{"system-launch.rules", 87, 91},
+	Source:  Place{"system-launch.rules", 88, 93},
+	Execs:   true,
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -5343,7 +5345,7 @@ var commandNohup = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nohup",
-			Source: Place{"system-launch.rules", 93, 98},
+			Source: Place{"system-launch.rules", 95, 100},
 			Match:  []string{"nohup node server.js"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-WithoutHangups "},
@@ -5364,7 +5366,8 @@ var commandNohup = Command{
 var commandNice = Command{
 	Names:   []string{"nice"},
 	Summary: "nice runs a command at a lower priority, or prints the niceness.",
-	Source:  Place{"system-launch.rules", 101, 106},
+	Source:  Place{"system-launch.rules", 103, 109},
+	Execs:   true,
 	ordered: true,
 	usage:   125,
 	holes: []hole{
@@ -5379,14 +5382,14 @@ var commandNice = Command{
 	Rules: []*Rule{
 		{
 			Name:   "nice-nothing",
-			Source: Place{"system-launch.rules", 108, 111},
+			Source: Place{"system-launch.rules", 111, 114},
 			Match:  []string{"nice -n 5"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 125, message: "a command must be given with an adjustment"},
 		},
 		{
 			Name:   "nice",
-			Source: Place{"system-launch.rules", 113, 116},
+			Source: Place{"system-launch.rules", 116, 119},
 			Match:  []string{"nice", "nice -n 19 make"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Nicely "},
@@ -5397,7 +5400,7 @@ var commandNice = Command{
 		},
 		{
 			Name:   "nice-plain",
-			Source: Place{"system-launch.rules", 118, 123},
+			Source: Place{"system-launch.rules", 121, 126},
 			Match:  []string{"nice make"},
 			when:   &guard{op: opGiven, index: 1},
 			idioms: []idiomForm{

@@ -67,6 +67,15 @@ func (r *Rule) HasVerdict() bool { return r.verdict != nil }
 // Intervenes reports whether the rule can block or rewrite a command.
 func (r *Rule) Intervenes() bool { return r.verdict != nil && r.verdict.decision != Allow }
 
+// Executed is Nested without the settings that env takes before its command.
+func (c *Call) Executed() []ps.Word {
+	words := c.Nested()
+	for len(words) > 0 && (words[0].Text == "-" || strings.Contains(words[0].Text, "=")) {
+		words = words[1:]
+	}
+	return words
+}
+
 // Nests reports whether the command runs another, as xargs and env do.
 func (c *Command) Nests() bool {
 	return slices.ContainsFunc(c.holes, func(h hole) bool { return h.kind == commandHole })

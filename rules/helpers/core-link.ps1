@@ -100,6 +100,9 @@ function Stop-Refused([string]$reason) {
     break command
 }
 
+# Unwinding thousands of calls would take long, or exhaust the stack. No reply comes: the host is ended.
+function Stop-TooDeep([string]$reason) { $null = Send-Request 'abandon' $reason }
+
 # A fault in pips itself. No reply comes: the host is ended.
 function Stop-Failed([Management.Automation.ErrorRecord]$record) {
     $HostLane.Pending.Clear()

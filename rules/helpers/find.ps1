@@ -32,7 +32,13 @@ function Enter-FindFolder($folder, $path, $depth) {
         if (-not $depth) { $search.Device = $device } elseif ($device -ne $search.Device) { return }
     }
     if ($search.Follow -and -not $depth) { $folder = [IO.DirectoryInfo]::new((Get-RealPath $folder.FullName)) }
-    try { $entries = $folder.GetFileSystemInfos() } catch { Write-FindFailure $path (Get-Reason $_); return }
+    # Each entry that .NET hands over costs a system call. Folders and wanted names together need the whole list, for its order.
+    try {
+        $entries = if ($search.Wanted) { $folder.GetFileSystemInfos($search.Wanted), $folder.GetDirectories() }
+        if ($null -eq $entries -or ($entries[0].Length -and $entries[1].Length)) { $entries = $folder.GetFileSystemInfos() }
+        else { $entries = $entries[[int]($entries[0].Length -eq 0)] }
+    }
+    catch { Write-FindFailure $path (Get-Reason $_); return }
     if (-not $entries.Length) { return }
     if ($search.Follow) { $search.Open[$folder.FullName] = $path }
     $prefix = if ($path[-1] -eq [char]'/') { $path } else { $path + '/' }

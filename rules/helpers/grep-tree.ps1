@@ -43,7 +43,7 @@ function Search-SmallFiles([hashtable]$Grep, [IO.FileSystemInfo[]]$Entries, [int
         if ([int]$entry.Attributes -band 1040) { break }
         if ($skip -and $skip.IsMatch($entry.Name)) { continue }
         [long]$size = $entry.Length
-        if ($size -eq 0 -or $size -gt 64KB -or $output.Equals($entry.FullName)) { break }
+        if ($size -eq 0 -or $size -gt 64KB -or ($output -and $output.Equals($entry.FullName))) { break }
         try { [string]$text = $bytewise.GetString([IO.File]::ReadAllBytes($entry.FullName)) } catch { break }
         if ($untilCompiled -gt 0 -and ($untilCompiled -= $size) -le 0) { $regex = $Grep.Regex = Get-Regex $Grep.Line -Compiled }
         $match = $regex.Match($text)

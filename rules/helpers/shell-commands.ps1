@@ -40,11 +40,11 @@ function Set-Environment([string[]]$entries) {
     }
 }
 
-function Invoke-Native([string[]]$words, [switch]$Last, [switch]$Background, [string]$As) {
+function Invoke-Native([string[]]$words, [switch]$Last, [string]$As) {
     if ($OnWindows -and $sh.Fd.Count -gt 3 -and @($words -cmatch '/dev/fd/[0-9]+\z').Length) { Invoke-WithFiles $words; return }
-    $outcome = Invoke-Program $words ([string[]]$sh.Exports.get_Values()) -Last:$Last -Background:$Background -As $As
-    if ($outcome -eq 'ran') { return }
-    if ($Background) { $sh.Started = Start-Shell (Format-Words $words) (Get-Environment) }
+    $outcome = Invoke-Program $words ([string[]]$sh.Exports.get_Values()) -Last:$Last -Background:($null -ne $sh.Starting) -As $As
+    if ($null -ne $sh.Starting) { $sh.Starting.Pid = if ($outcome -eq 'ran') { $sh.Started } else { Start-Shell (Format-Words $words) (Get-Environment) } }
+    elseif ($outcome -eq 'ran') { return }
     elseif ($outcome -eq 'script') { Invoke-ScriptFile (ConvertTo-Bytes $sh.Reason) $words }
     elseif ($sh.Functions['command_not_found_handle'] -and $sh.Status -eq 127) { Invoke-Subshell { Invoke-Function (@('command_not_found_handle') + $words) } }
     else { Write-Failure "$($words[0]): $($sh.Reason)" $sh.Status }

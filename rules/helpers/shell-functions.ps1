@@ -19,7 +19,7 @@ function Invoke-Function([string[]]$callWords) {
     $called = $sh.Functions[$callWords[0]]
     if ($null -eq $called) { Invoke-Late $callWords; return }
     $outerCall, $outerArguments, $outerTested, $outerTraps = $sh.Call, $sh.Arguments, $sh.Tested, $sh.Traps
-    if ($outerCall.Depth -ge 1000) { Stop-Refused "$($callWords[0]): functions are nested more than 1000 deep" }
+    if ($outerCall.Depth -ge 1000) { Stop-TooDeep "$($callWords[0]): functions are nested more than 1000 deep" }
     $frame = [hashtable]::new()
     $sh.Call = @{ Name = $callWords[0]; File = $called.File; Line = $sh.Line; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $sh.Frames.Add($frame) }
     $sh.Arguments = [string[]]::new($callWords.Length - 1)

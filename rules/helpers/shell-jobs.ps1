@@ -1,20 +1,21 @@
 # Background jobs, traps and time.
 
-# The block starts a native program or, with -Inside, is the whole job. Without one, the text gets a pips of its own.
+# With -Inside, the block is the whole job. Otherwise it starts one process, for the job in $sh.Starting.
 function Start-Background([string]$jobText, [scriptblock]$jobBody, [switch]$Inside) {
     $undo, $job = @{}, @{ Text = $jobText; Pid = 0 }
     # A job reads no input unless it was redirected.
     if ($null -eq $sh.Fd[0].Uses) { $null = Set-Redirect $undo 0 'read' '/dev/null' }
     try {
-        if ($null -eq $jobBody) { $job.Pid = Start-Shell ((Format-State) + $jobText) (Get-Environment) }
-        elseif ($Inside) {
+        if ($Inside) {
             $sh.Owner = [object]::new()
             $job.Task = Start-Worker @(New-Stage $jobBody) 0 -Loose 'consumer'
             $job.Pid = 1GB + 1 + 2 * ++$sh.JobCount # no system gives out such a number
         }
         else {
-            Invoke-Subshell { $sh.Started = 0; & $jobBody; $job.Pid = $sh.Started }
-            if (-not $job.Pid) { $job.Pid = Start-Shell "exit $($sh.Status)" (Get-Environment) }
+            $before = $sh.Status
+            Invoke-Subshell { $sh.Starting = $job; & $jobBody }
+            $status, $sh.Status = $sh.Status, $before
+            if (-not $job.Pid) { $job.Pid = Start-Shell $(if ($job.Blocks) { (Format-State) + $jobText } else { "exit $status" }) (Get-Environment) }
         }
     }
     finally { Undo-Redirects $undo }
@@ -24,6 +25,9 @@ function Start-Background([string]$jobText, [scriptblock]$jobBody, [switch]$Insi
     $sh.Latest, $sh.LastJob = $job, [string]$job.Pid
     $sh.Status = 0
 }
+
+# Gives text a pips of its own.
+function Start-List([string]$listText) { $sh.Starting.Pid = Start-Shell ((Format-State) + $listText) (Get-Environment) }
 
 # Returns the job that a process id or a %specification names, or $null.
 function Find-Job([string]$word) {

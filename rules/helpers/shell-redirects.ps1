@@ -9,7 +9,11 @@ function Set-Redirect([hashtable]$undo, [string]$descriptor, [string]$mode, [str
     if ($mode -eq 'text') { $stream = New-TextInput $word }
     elseif ($mode -ne 'copy') {
         if ($mode -eq 'clobber') { $mode = 'write' } elseif ($mode -eq 'write' -and $sh.Options['noclobber']) { $mode = 'new' }
-        if ($null -eq ($stream = Open-Redirect $word $mode)) { Write-Failure "${word}: $($sh.Reason)"; return $false }
+        if ($null -eq ($stream = Open-Redirect $word $mode)) {
+            # A job has to wait for the other end of a FIFO by itself.
+            if ($sh.Reason -eq 'would block') { $sh.Starting.Blocks = $true } else { Write-Failure "${word}: $($sh.Reason)" }
+            return $false
+        }
     }
     elseif ($word -eq '-') { $stream = $null }
     elseif ($word -cnotmatch '^([0-9]{1,9})(-?)\z') { Write-Failure "${word}: ambiguous redirect"; return $false }

@@ -4,7 +4,7 @@ function Invoke-Eval([string]$text, [switch]$FromFile) {
     if (-not $FromFile) { $text = Add-LineOffset $text }
     $outerTested = $sh.Tested
     $sh.Tested = $sh.Testing
-    if (++$sh.TraceDepth -gt 1000) { Stop-Refused 'eval and source are nested more than 1000 deep' }
+    if (++$sh.TraceDepth -gt 250) { Stop-TooDeep 'eval and source are nested more than 250 deep' }
     try { Invoke-Text $text $(if ($FromFile) { 'source' } else { 'eval' }) } finally { $sh.Tested = $outerTested; $sh.TraceDepth-- }
 }
 
@@ -68,7 +68,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
         if ($problem) { Write-Failure "$($shellWords[0]): $problem" 2 } else { $sh.Status = 0 }
         return
     }
-    if ($sh.ShellDepth -ge 100) { Stop-Refused "$($shellWords[0]): shells are nested more than 100 deep" }
+    if ($sh.ShellDepth -ge 100) { Stop-TooDeep "$($shellWords[0]): shells are nested more than 100 deep" }
     Invoke-Subshell {
         $sh.Environ = Get-Environment
         foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Line', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }

@@ -55,7 +55,7 @@ function Copy-Shell {
     $copy.Frames = [Collections.ArrayList]::new()
     foreach ($frame in $sh.Frames) { $null = $copy.Frames.Add($frame.Clone()) }
     $copy.Owner = [object]::new()
-    $copy.Level++
+    if (++$copy.Level -gt 250) { Stop-TooDeep 'subshells are nested more than 250 deep' }
     if ($sh.Traps.Count) {
         $copy.OuterTraps, $copy.Traps = $sh.Traps, [hashtable]::new()
         foreach ($name in $sh.Traps.get_Keys()) { if ($sh.Traps[$name].Length -eq 0) { $copy.Traps[$name] = '' } }

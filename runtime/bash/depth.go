@@ -2,40 +2,20 @@ package bash
 
 import (
 	"fmt"
-	"runtime"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-var errTooDeep = fmt.Errorf("the command nests more than %d levels deep", MaxDepth)
+// longestChain is also the depth at which the parser gives up.
+const longestChain = 10_000
 
-// shallowReader stops the recursive parser before a deeply nested text can exhaust the stack.
-// The parser reads a little at a time, so reads are a chance to see how deep it is.
-type shallowReader struct {
-	strings.Reader
-	unchecked int
-}
-
-func (r *shallowReader) Read(p []byte) (int, error) {
-	const mostFrames, stride = 50_000, 16 << 10
-	if r.unchecked >= stride {
-		var frame [1]uintptr
-		if r.unchecked = 0; runtime.Callers(mostFrames, frame[:]) > 0 {
-			return 0, errTooDeep
-		}
-	}
-	n, err := r.Reader.Read(p)
-	r.unchecked += n
-	return n, err
-}
+var errTooDeep = fmt.Errorf("the command nests more than %d levels deep, or more than %d commands or operators are chained", MaxDepth, longestChain)
 
 // checkDepth bounds the recursion of everything that walks the tree, PowerShell's parser included.
 func (s *Source) checkDepth() (err error) {
 	if len(s.Text) < MaxDepth {
 		return nil
 	}
-	const longestChain = 10_000
 	var levels []int
 	level := 0
 	syntax.Walk(s.File, func(n syntax.Node) bool {
@@ -46,11 +26,8 @@ func (s *Source) checkDepth() (err error) {
 		switch {
 		case err != nil:
 			return false
-		case level > MaxDepth:
+		case level > MaxDepth || len(levels) > 2*longestChain:
 			err = s.Errorf(n, "%v", errTooDeep)
-			return false
-		case len(levels) > 2*longestChain:
-			err = &Error{s.Text, 0, fmt.Sprintf("more than %d commands or operators are chained", longestChain)}
 			return false
 		}
 		levels = append(levels, level)

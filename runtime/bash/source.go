@@ -90,7 +90,7 @@ func Parse(text string) (*Source, error) {
 		return nil, &Error{text, i, "a NUL byte: this is not a UTF-8 script"}
 	}
 	parser, _ := parsers.Get().(*syntax.Parser)
-	file, err := parser.Parse(&shallowReader{Reader: *strings.NewReader(text)}, "")
+	file, err := parser.Parse(strings.NewReader(text), "")
 	parsers.Put(parser)
 	if err != nil {
 		return nil, syntaxError(text, err)
@@ -117,7 +117,9 @@ func ParseDocument(text string) (*syntax.Word, error) {
 }
 
 func syntaxError(text string, err error) error {
-	if e, ok := errors.AsType[syntax.ParseError](err); ok {
+	if e, ok := errors.AsType[syntax.ParseError](err); ok && strings.HasPrefix(e.Text, "nesting is deeper") {
+		return &Error{text, int(e.Pos.Offset()), errTooDeep.Error()}
+	} else if ok {
 		return &Error{text, int(e.Pos.Offset()), "syntax error: " + e.Text}
 	}
 	if e, ok := errors.AsType[syntax.LangError](err); ok {

@@ -125,6 +125,9 @@ func (s *session) serveHandle(verb string, r request) (reply, error) {
 	f := r.fields
 	switch verb {
 	case "open":
+		if hurried := f[2] == "True"; hurried && isFIFO(f[0]) {
+			return fieldsReply("", "would block"), nil
+		}
 		return s.open(f[0], f[1]), nil
 	case "pipe":
 		return s.pipe(f[0] == "unbounded")
@@ -169,6 +172,11 @@ func (s *session) serveHandle(verb string, r request) (reply, error) {
 		return fieldsReply(""), nil
 	}
 	return reply{}, fmt.Errorf("internal error: unknown request %q", verb)
+}
+
+func isFIFO(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&fs.ModeNamedPipe != 0
 }
 
 // open replies with a handle and its kind, or with "" and the reason.

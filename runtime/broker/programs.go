@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"pips/runtime/paths"
 	"pips/runtime/process"
@@ -27,7 +28,7 @@ func (s *session) serveProgram(verb string, r request) (reply, error) {
 	}
 	switch verb {
 	case "program":
-		return s.runProgram(f[0], process.Spec{Dir: f[1], Env: splitEnv(f[3]), Nice: number(f[5]), Args: f[6:]}, f[2], f[4]), nil
+		return s.runProgram(r.lane, f[0], process.Spec{Dir: f[1], Env: splitEnv(f[3]), Nice: number(f[5]), Args: f[6:]}, f[2], f[4]), nil
 	case "spawn":
 		return s.spawnShell(process.Spec{Dir: f[0], Env: splitEnv(f[2])}, f[1], f[3])
 	}
@@ -59,10 +60,22 @@ func (s *session) await(l *lane, p *process.Process, seconds string) string {
 	}
 	select {
 	case <-p.Done():
-		return strconv.Itoa(p.Status())
+		return s.status(l, p)
 	default:
 		return cause
 	}
+}
+
+// status keeps the shell from going on before it has heard of a Ctrl+C that ended the program.
+func (s *session) status(l *lane, p *process.Process) string {
+	if p.Interrupted() {
+		select {
+		case <-s.order.Relay.news(l):
+		case <-s.ctx.Done():
+		case <-time.After(time.Second):
+		}
+	}
+	return strconv.Itoa(p.Status())
 }
 
 func splitEnv(joined string) []string {
@@ -73,7 +86,7 @@ func splitEnv(joined string) []string {
 }
 
 // runProgram replies with an outcome, a value and a reason, as Invoke-Program reads them.
-func (s *session) runProgram(manner string, spec process.Spec, descriptors, argv0 string) reply {
+func (s *session) runProgram(l *lane, manner string, spec process.Spec, descriptors, argv0 string) reply {
 	var err error
 	spec.Path, err = process.Lookup(spec.Args[0], spec.Dir, spec.Env)
 	switch {
@@ -101,7 +114,7 @@ func (s *session) runProgram(manner string, spec process.Spec, descriptors, argv
 		s.order.Relay.watch(p)
 	}
 	if manner == "wait" {
-		return fieldsReply("ran", strconv.Itoa(p.Status()), "")
+		return fieldsReply("ran", s.status(l, p), "")
 	}
 	return fieldsReply("ran", s.remember(p), "")
 }

@@ -50,6 +50,8 @@ func (s *session) serve(verb string, r request) (reply, error) {
 		return codeReply([]string{s.missing(r.lane, f[0])}), nil
 	case "refuse":
 		return s.refuse(r)
+	case "abandon":
+		return reply{}, &RefusalError{f[0]}
 	case "fail":
 		return reply{}, fmt.Errorf("internal error; part of the command may have run: %s\n%s", f[0], firstLines(f[1], 3))
 	case "sleep":

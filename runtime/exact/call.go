@@ -225,7 +225,7 @@ func (g *generator) refusalAsTyped(command *rules.Command, name string, args []p
 
 // checkNested refuses now what would be refused once a command runs another.
 func (g *generator) checkNested(call *rules.Call) error {
-	for _, words := range append(call.Embedded(), call.Nested()) {
+	for _, words := range append(call.Embedded(), call.Executed()) {
 		if len(words) > 0 && words[0].Literal() && !g.functions[words[0].Text] {
 			trial := &generator{options: g.options, functions: g.functions}
 			if _, err := trial.resolve(words); err != nil {

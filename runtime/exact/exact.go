@@ -58,7 +58,7 @@ type generator struct {
 	discards bool
 	// awaits caches awaitsJobs.
 	awaits *bool
-	// launch holds the switches for a native program that is a whole pipeline stage or job.
+	// launch holds the switches for a native program that is a whole pipeline stage.
 	launch ps.Code
 }
 

@@ -177,17 +177,11 @@ func (g *generator) stage(s *syntax.Stmt) {
 	if len(call.Args) > 0 && !g.anyFunction && g.functions == nil && !hasSubstitution(s) {
 		g.errexit = false
 	}
-	g.launching(s, " -Last")
-	g.errexit, g.discards = errexit, discards
-}
-
-// launching writes a simple command, with switches for Invoke-Native should it be a native program.
-func (g *generator) launching(s *syntax.Stmt, switches ps.Code) {
 	if !hasSubstitution(s) {
-		g.launch = switches
+		g.launch = " -Last"
 	}
 	g.statement(s)
-	g.launch = ""
+	g.errexit, g.discards, g.launch = errexit, discards, ""
 }
 
 func hasSubstitution(root syntax.Node) bool {

@@ -29,6 +29,9 @@ func Compile(words []string) (ps.Code, error) {
 		return "", err
 	}
 	c := compiler{search: s, setup: []ps.Code{"$find = New-Find " + ps.String(s.follow) + " " + ps.Bool(s.oneDevice)}}
+	if wanted := s.root.wantedName(); wanted != "" && s.follow == "" {
+		c.setup = append(c.setup, "$find.Wanted = "+ps.String(wanted))
+	}
 	test, err := c.expression(s.root)
 	if err != nil {
 		return "", err
@@ -37,6 +40,20 @@ func Compile(words []string) (ps.Code, error) {
 		"    param($entries, $level, $prefix, $depth, $found, $name, $path)\n" +
 		"    $i = -1\n" +
 		"    foreach ($e in $entries) {\n        " + ps.Join(c.visit(test), "\n        ") + "\n    }\n}", nil
+}
+
+// wantedName returns a .NET search pattern, or "". For an entry that it leaves out, the expression is false and does nothing.
+func (n *node) wantedName() string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.*"
+	if n.name == "-name" && strings.Trim(n.args[0], plain) == "" && !strings.HasSuffix(n.args[0], ".") && !strings.Contains(n.args[0], "..") {
+		return n.args[0]
+	}
+	for i := 0; n.name == "-a" && i < len(n.operands); i++ {
+		if wanted := n.operands[i].wantedName(); wanted != "" || n.operands[i].has(isAction) {
+			return wanted
+		}
+	}
+	return ""
 }
 
 // visit returns the statements that handle one entry.

@@ -1076,11 +1076,11 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 85: env-plain, system-launch.rules:21
+	// 85: env-plain, system-launch.rules:22
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 86: printenv-plain, system-launch.rules:45
+	// 86: printenv-plain, system-launch.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -1091,7 +1091,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: sleep, system-launch.rules:58
+	// 87: sleep, system-launch.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {

@@ -48,26 +48,27 @@ func address(options Options, rights string) (string, error) {
 	return filepath.Join(folder(options.Home), strconv.FormatUint(key.Sum64(), 36)+addressSuffix), nil
 }
 
-func borrow(ctx context.Context, options Options) (*Host, error) {
+// borrow also returns the keeper's address, where nothing listens at it.
+func borrow(ctx context.Context, options Options) (h *Host, vacant string, err error) {
+	if options.Home == "" {
+		return nil, "", errNoKeeper
+	}
 	rights, err := rightsOf(os.Getpid())
 	if err != nil {
-		return nil, errNoKeeper
+		return nil, "", errNoKeeper
 	}
 	where, err := address(options, rights)
 	if err != nil {
-		return nil, errNoKeeper
+		return nil, "", errNoKeeper
 	}
 	keeper, err := dial(where)
 	if err != nil {
-		if keeper, err = startKeeper(ctx, options, where); err != nil {
-			return nil, errNoKeeper
-		}
+		return nil, where, errNoKeeper
 	}
-	h, err := ask(ctx, keeper, rights)
-	if err != nil {
+	if h, err = ask(ctx, keeper, rights); err != nil {
 		keeper.close()
 	}
-	return h, err
+	return h, "", err
 }
 
 func ask(ctx context.Context, keeper *connection, rights string) (*Host, error) {
@@ -103,29 +104,24 @@ func closeFiles(files []*os.File) {
 	}
 }
 
-// startKeeper returns a connection to the new keeper, or to one that another caller started first.
-func startKeeper(ctx context.Context, options Options, where string) (*connection, error) {
-	if err := os.MkdirAll(folder(options.Home), 0o700); err != nil {
-		return nil, err
+// startKeeper returns once a keeper listens, or has given up. Without one, the next command runs cold too.
+func startKeeper(options Options, where string) {
+	if os.MkdirAll(folder(options.Home), 0o700) != nil {
+		return
 	}
 	p, err := process.Detach(process.Spec{
 		Path: options.Self, Dir: neutralFolder(), Env: options.Env, Verbatim: true,
 		Args: []string{options.Self, "host", "keep", "--idle", options.Idle.String(), "--", where, options.PowerShell},
 	})
-	if err != nil {
-		return nil, err
-	}
-	for deadline := time.Now().Add(keeperPatience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(keeperPatience); err == nil && time.Now().Before(deadline); {
 		select {
 		case <-p.Done():
-			return dial(where)
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return
 		case <-time.After(2 * time.Millisecond):
 		}
 		if keeper, err := dial(where); err == nil {
-			return keeper, nil
+			keeper.close()
+			return
 		}
 	}
-	return nil, errNoKeeper
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"pips/rules/helpers"
@@ -43,6 +44,9 @@ var tuning = [...]string{
 	"DOTNET_gcConcurrent=0", "DOTNET_GCgen0size=1000000", "DOTNET_GCLOHThreshold=200000",
 }
 
+// hasty suits a host that runs one command: most of its time would go on optimising code that runs once.
+const hasty = "DOTNET_JITMinOpts=1"
+
 // Options say which PowerShell to run and where to keep it.
 type Options struct {
 	// PowerShell is a path from Find, and Self that of pips.
@@ -64,16 +68,22 @@ type Host struct {
 
 	process *process.Process // of a host that this process started
 	keeper  *connection      // of one that is lent
+	// founding is the start of a keeper for the next command.
+	founding sync.WaitGroup
 }
 
 // Acquire returns a warm host, or a new one where none can be had. A new one is killed when this process ends.
 func Acquire(ctx context.Context, options Options) (*Host, error) {
-	if options.Home != "" {
-		if h, err := borrow(ctx, options); !errors.Is(err, errNoKeeper) {
-			return h, err
-		}
+	h, vacant, err := borrow(ctx, options)
+	if !errors.Is(err, errNoKeeper) {
+		return h, err
 	}
-	return start(ctx, options)
+	single := options
+	single.Env = With(options.Env, hasty)
+	if h, err = start(ctx, single); err == nil && vacant != "" {
+		h.founding.Go(func() { startKeeper(options, vacant) })
+	}
+	return h, err
 }
 
 // Release ends the caller's use of a host that is idle again.
@@ -92,6 +102,7 @@ func (h *Host) Kill() {
 		_ = h.process.Signal(sigKill)
 	}
 	_, _ = h.To.Close(), h.From.Close()
+	h.founding.Wait()
 }
 
 // start returns once the host has the core helpers.

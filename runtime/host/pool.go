@@ -15,6 +15,7 @@ const (
 	// Most commands are over sooner than a new host could start, so a caller waits for one first.
 	waitBeforeStart = 40 * time.Millisecond
 	waitBeforeCold  = 500 * time.Millisecond
+	longWait        = 2 * time.Second
 	// quietBeforeDrills keeps drills from competing with a burst of commands.
 	quietBeforeDrills = 200 * time.Millisecond
 	drillLimit        = 30 * time.Second
@@ -35,13 +36,14 @@ type pool struct {
 	drills  []Drill
 	began   time.Time
 
-	mu                          sync.Mutex
-	changed                     chan struct{}
-	members                     []*member
-	starting, waiting, commands int
-	failure                     error // of the last start
-	used                        time.Time
-	closed                      bool
+	mu                 sync.Mutex
+	changed            chan struct{}
+	members            []*member
+	queue              []*time.Time // when each waiting caller came
+	starting, commands int
+	failure            error // of the last start
+	used               time.Time
+	closed             bool
 }
 
 func newPool(options Options, drills []Drill) *pool {
@@ -69,28 +71,34 @@ func (p *pool) wait(limit time.Duration) {
 	}
 }
 
-// take returns nil where every host stays busy.
+// take serves callers in turn, and returns nil where every host stays busy.
 func (p *pool) take() (*member, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.waiting++
-	defer func() { p.waiting-- }()
-	p.failure = nil
-	for began := time.Now(); !p.closed; p.wait(waitBeforeStart) {
+	began := new(time.Now())
+	p.queue = append(p.queue, began)
+	defer func() {
+		p.queue = slices.DeleteFunc(p.queue, func(other *time.Time) bool { return other == began })
+		p.announce()
+	}()
+	for p.failure = nil; !p.closed; p.wait(waitBeforeStart) {
 		for _, m := range slices.Backward(p.members) {
-			if !m.busy {
+			if !m.busy && p.queue[0] == began {
 				m.busy = true
 				p.commands++
 				return m, nil
 			}
 		}
-		waited := time.Since(began)
-		switch full := len(p.members)+p.starting >= MostHosts; {
+		// While hosts keep coming back, more of them than processors would only slow each other.
+		hosts, waited := len(p.members)+p.starting, time.Since(*began)
+		stalled := min(waited, time.Since(p.used))
+		wanted := hosts == 0 || stalled >= waitBeforeStart*time.Duration(hosts) || waited >= waitBeforeStart && hosts < runtime.NumCPU() || waited >= longWait
+		switch {
 		case p.failure != nil:
 			return nil, p.failure
-		case full && p.starting == 0 && waited >= waitBeforeCold:
+		case hosts >= MostHosts && p.starting == 0 && (stalled >= waitBeforeCold || waited >= 2*longWait):
 			return nil, nil
-		case !full && p.starting < min(p.waiting-p.drilling(), runtime.NumCPU()) && (waited >= waitBeforeStart || len(p.members) == 0):
+		case hosts < MostHosts && wanted && p.starting < min(len(p.queue)-p.drilling(), runtime.NumCPU()):
 			p.grow()
 		}
 	}
@@ -169,7 +177,7 @@ func (p *pool) practise() {
 	defer p.mu.Unlock()
 	for !p.closed {
 		var m *member
-		if len(p.members) > 0 && p.waiting == 0 && !p.anyBusy() {
+		if len(p.members) > 0 && len(p.queue) == 0 && !p.anyBusy() {
 			m = p.members[len(p.members)-1]
 		}
 		if m == nil || m.drilled == len(p.drills) {
@@ -213,7 +221,7 @@ func (p *pool) tidy() bool {
 			p.remove(m)
 		}
 	}
-	if p.waiting+p.starting > 0 || p.anyBusy() {
+	if len(p.queue)+p.starting > 0 || p.anyBusy() {
 		return false
 	}
 	return len(p.members) == 0 || time.Since(p.used) > p.options.Idle

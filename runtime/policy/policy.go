@@ -118,10 +118,7 @@ func (l line) verdict(words []word, exempt map[*rules.Command]bool) (rules.Verdi
 			}
 			return verdict, words
 		}
-		words = words[len(words)-len(call.Nested()):]
-		for len(words) > 0 && (words[0].Text == "-" || strings.Contains(words[0].Text, "=")) { // env's settings
-			words = words[1:]
-		}
+		words = words[len(words)-len(call.Executed()):]
 	}
 	return rules.Verdict{}, nil
 }

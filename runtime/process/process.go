@@ -42,6 +42,8 @@ type Spec struct {
 
 // Process is a started program.
 type Process struct {
+	interrupted bool
+
 	pid    int
 	done   chan struct{}
 	status int
@@ -91,4 +93,10 @@ func lookupEnv(env []string, name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Interrupted reports whether Ctrl+C ended the program, so that a SIGINT is on its way to this process.
+func (p *Process) Interrupted() bool {
+	<-p.done
+	return p.interrupted
 }

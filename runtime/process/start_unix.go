@@ -152,6 +152,7 @@ func (p *Process) wait() {
 	}
 	// Ctrl+C reached only the program's group, so pass on what would have reached ours.
 	if status.Signaled() && status.Signal() == syscall.SIGINT && !t.ended {
+		p.interrupted = true
 		_ = syscall.Kill(0, syscall.SIGINT)
 	}
 }

@@ -27,7 +27,7 @@ func TestNothingLeaksFromOneCommandToTheNext(t *testing.T) {
 		expect(u, probe, before)
 	}
 	all := keepers(u)
-	if len(all) != 1 || all[0].Commands < 7 {
+	if len(all) != 1 || all[0].Commands < 6 {
 		t.Fatalf("the commands did not share a keeper: %+v", all)
 	}
 	for _, pid := range []int{all[0].Pid, all[0].Hosts[0].Pid} {
@@ -85,6 +85,7 @@ func TestCallsNestDeeperThanThereAreHosts(t *testing.T) {
 
 func TestCommandIsNotRunAgainWhenItsHostDies(t *testing.T) {
 	u := newUser(t)
+	expect(u, "true", "")
 	var complaints strings.Builder
 	command := u.Command("run", "echo once >> log; tool --quiet --pid=pid --sleep=1h; echo after >> log")
 	command.Stderr = &complaints
@@ -104,7 +105,7 @@ func TestCommandIsNotRunAgainWhenItsHostDies(t *testing.T) {
 
 func TestPowerShellThatDoesNotWork(t *testing.T) {
 	u := newUser(t)
-	for _, program := range []string{filepath.Join(u.Dir, "missing"), shelltest.Tool(t, u.Dir, "broken")} {
+	for _, program := range []string{filepath.Join(u.Dir, "missing"), "/bin/false"} {
 		u.Setenv("PI_PS_EXEC=" + program)
 		u.Refused("PI_PS_EXEC", "run", "echo a")
 	}

@@ -19,15 +19,18 @@ func TestLimitsAreRefusals(t *testing.T) {
 		{"echo " + nest("$(echo ", "a", ")"), "levels deep"},
 		{"echo " + nest("${a:-", "a", "}"), "levels deep"},
 		{"echo $((" + nest("(", "1", ")") + "))", "levels deep"},
+		{"[[ " + nest("! ( ", "a", " )") + " ]]", "levels deep"},
+		{"echo " + nest("\"${a[", "0", "]}\""), "levels deep"},
+		{"echo $((" + nest("~", "1", "+1") + "))", "levels deep"},
 		{nest("true && ", "true", ""), "chained"},
 		{"echo {1..2000000}", "more than 1000000 words"},
 		{"echo " + strings.Repeat("{a,b}", 40), "more than 1000000 words"},
 		{"f() { f; }; f", "nested more than 1000 deep"},
 		{"f() { echo $(f); }; f", "deep"},
 		{"x='eval \"$x\"'; eval \"$x\"", "deep"},
-		{"source ./script", "nested more than 1000 deep"},
+		{"source ./script", "nested more than 250 deep"},
 		{"bash ./script", "nested more than 100 deep"},
 	} {
-		u.Refused(c.reason, "run", "--dialect=bash", "-f", u.Write("script", c.text))
+		u.Refused(c.reason, "run", "--dialect=bash", "--timeout=1m", "-f", u.Write("script", c.text))
 	}
 }

@@ -26,14 +26,15 @@ func (s Signal) Error() string { return fmt.Sprintf("ended by signal %d", int(s)
 // From then on, a write to a closed stdout is an error and no longer ends the process.
 func Signals() <-chan os.Signal {
 	signals := make(chan os.Signal, 1)
-	wanted := []os.Signal{}
-	for _, s := range fatalSignals {
-		if !signal.Ignored(s) {
-			wanted = append(wanted, s)
+	// Each takes a trip to another thread. One that comes sooner ends the process, and with it the command.
+	go func() {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		for _, s := range fatalSignals {
+			if !signal.Ignored(s) {
+				signal.Notify(signals, s)
+			}
 		}
-	}
-	signal.Notify(signals, wanted...)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	}()
 	return signals
 }
 

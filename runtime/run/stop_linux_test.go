@@ -72,9 +72,12 @@ func TestLoopWithNoProgramCanBeStopped(t *testing.T) {
 
 func TestNormalEndLeavesBackgroundPrograms(t *testing.T) {
 	u := newUser(t)
-	expect(u, `tool --quiet --pid=job --sleep=1m >/dev/null 2>&1 &
+	expect(u, `nohup env A=1 tool --quiet --pid=job --sleep=1m >/dev/null 2>&1 & echo $! > id
 		{ until [ -e go ]; do sleep 0.05; done; echo finished > list; } >/dev/null 2>&1 &`, "")
 	job := awaitPid(u, "job")
+	if id := awaitPid(u, "id"); id != job {
+		t.Errorf("$! is %d, and the program %d", id, job)
+	}
 	u.Write("go", "")
 	if got := u.AwaitFile(u.Dir + "/list"); got != "finished\n" {
 		t.Errorf("the background list wrote %q", got)
@@ -82,6 +85,10 @@ func TestNormalEndLeavesBackgroundPrograms(t *testing.T) {
 	if !running(job) || syscall.Kill(job, syscall.SIGKILL) != nil {
 		t.Error("the background program has ended")
 	}
+}
+
+func TestJobWaitsForAFIFOByItself(t *testing.T) {
+	expect(newUser(t), "mkfifo p; tool --quiet --lines=1 > p & cat p; echo two > p & cat p", "line 1\ntwo\n")
 }
 
 func TestClosedOutputEndsQuietly(t *testing.T) {

@@ -40,7 +40,7 @@ func (w Windows) Native(name, dir string) string {
 		name = mounted
 	}
 	volume, rest := splitVolume(name)
-	dirVolume, dirRest := splitVolume(forward(plain(dir)))
+	dirVolume, dirRest := splitVolume(forward(Plain(dir)))
 	if volume == "" {
 		volume = dirVolume
 	} else if rest == "" { // to Windows, a bare D: is the current folder
@@ -80,8 +80,8 @@ func asLiteral(native string) string {
 	return literal + native
 }
 
-// plain undoes asLiteral.
-func plain(native string) string {
+// Plain returns a Windows path without the prefix that Long adds, as programs expect it.
+func Plain(native string) string {
 	if share, ok := strings.CutPrefix(native, literalShare); ok {
 		return `\\` + share
 	}
@@ -90,7 +90,7 @@ func plain(native string) string {
 
 // Shell returns a native absolute path in the form that Git Bash prints.
 func (w Windows) Shell(native string) string {
-	name, temp := strings.ReplaceAll(forward(plain(native)), rejected, ":"), w.temp()
+	name, temp := strings.ReplaceAll(forward(Plain(native)), rejected, ":"), w.temp()
 	if len(name) >= len(temp) && strings.EqualFold(name[:len(temp)], temp) {
 		if rest := name[len(temp):]; rest == "" || rest[0] == '/' {
 			return strings.TrimSuffix("/tmp"+rest, "/")

@@ -35,7 +35,7 @@ func (w Windows) Respell(name string, form Form, dir string) string {
 	} else if mounted, ok := w.mounted(name); ok {
 		name = mounted
 	}
-	switch name = plain(name); {
+	switch name = Plain(name); {
 	case form == FormWindows:
 		return backward(name)
 	case form == FormUnix && hasDrive(name):

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"pips/runtime/paths"
 )
 
 // attributeJobList is PROC_THREAD_ATTRIBUTE_JOB_LIST: the process is in the job from its creation.
@@ -121,6 +123,7 @@ func startDetached(p *Process, spec Spec) error {
 }
 
 func (p *Process) create(spec Spec, flags uint32) error {
+	spec.Dir = paths.Plain(spec.Dir)
 	program, line, err := commandLine(spec)
 	if err != nil {
 		return err

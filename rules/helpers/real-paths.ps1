@@ -19,8 +19,8 @@ function Resolve-Operand([string]$name) {
         $native = Resolve-Name $name
     }
     if ($native -and $spelled -cmatch '(?:/|(?:^|/)\.\.?)\z') { $native = $native.TrimEnd($separator) + $separator }
-    # .NET Framework reaches past 260 characters only through this prefix.
-    if (-not $IsCoreCLR) { $native = $native -creplace '^\\\\(?![?.]\\)', '\\?\UNC\' -creplace '^(?=[A-Za-z]:\\)', '\\?\' }
+    # Only this prefix reaches a name such as nul or 'a ' further down, or in .NET Framework one past 260 characters.
+    if ($OnWindows) { $native = $native -creplace '^\\\\(?![?.]\\)', '\\?\UNC\' -creplace '^(?=[A-Za-z]:\\)', '\\?\' }
     $native
 }
 

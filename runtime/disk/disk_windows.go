@@ -87,6 +87,11 @@ func open(path string, rights uint32, follow bool) (windows.Handle, error) {
 }
 
 func stat(path string, follow bool) (status, error) {
+	if path == paths.NullDevice {
+		now := time.Now()
+		return status{kind: fs.ModeDevice | fs.ModeCharDevice, mode: 0o666, links: 1, uid: ownID, gid: ownID,
+			user: ownName(), group: ownName(), accessed: now, modified: now, changed: now}, nil
+	}
 	handle, err := open(path, windows.FILE_READ_ATTRIBUTES, follow)
 	if err != nil {
 		return status{}, err

@@ -70,7 +70,7 @@ func TestShellNamesTheSameFile(t *testing.T) {
 	parts := rapid.SliceOfN(rapid.StringMatching(`tmp|[a-cé $\[]{1,3}`), 1, 4)
 	rapid.Check(t, func(t *rapid.T) {
 		native := roots.Draw(t, "root") + `\` + strings.Join(parts.Draw(t, "parts"), `\`)
-		if back := machine.Native(machine.Shell(native), `E:\elsewhere`); back != native {
+		if back := machine.Native(machine.Shell(native), `E:\elsewhere`); Plain(back) != native {
 			t.Fatalf("%q became %q", native, back)
 		}
 	})

@@ -36,6 +36,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    gocritic:
+      # It takes every test for membership of a literal set for swapped arguments.
+      disabled-checks: [argOrder]
     gocognit:
       min-complexity: 30
     nolintlint:

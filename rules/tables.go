@@ -16,7 +16,7 @@ type Command struct {
 	Yields bool
 	// Execs says that the command ends by becoming the one that it runs.
 	Execs bool
-	Rules  []*Rule
+	Rules []*Rule
 
 	windows              bool
 	ordered, raw, signed bool

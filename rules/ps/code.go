@@ -1,5 +1,7 @@
 package ps
 
+import "slices"
+
 import "strings"
 
 // Pipe joins two parts of a pipeline, of which the second may be empty.
@@ -119,10 +121,10 @@ func Concat(parts ...Word) Word {
 func interpolate(words []Word) (Code, bool) {
 	inner := make([]Code, len(words))
 	var next Code
-	for i := len(words) - 1; i >= 0; i-- {
-		switch expr := words[i].Expr; {
+	for i, v := range slices.Backward(words) {
+		switch expr := v.Expr; {
 		case expr == "":
-			inner[i] = InString(words[i].Text)
+			inner[i] = InString(v.Text)
 		case isVariable(expr) || expr[0] == '"' && isVariable(expr[1:len(expr)-1]):
 			inner[i] = variableBefore(Code(strings.Trim(string(expr), `"`)), next)
 		case expr[0] == '"' && expr.stringEnd(0) == len(expr)-1:

@@ -1,6 +1,7 @@
 package ps
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -140,10 +141,8 @@ func isHidden(r rune) bool {
 }
 
 func literal(runes []rune) Code {
-	for _, r := range runes {
-		if isHidden(r) {
-			return Code(`"` + interpolated(runes) + `"`)
-		}
+	if slices.ContainsFunc(runes, isHidden) {
+		return Code(`"` + interpolated(runes) + `"`)
 	}
 	var b strings.Builder
 	b.WriteByte('\'')

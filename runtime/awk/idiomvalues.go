@@ -101,11 +101,11 @@ func (w *idiomWriter) inString(n *node) string {
 		w.need(!strings.Contains(n.Text, "\n"))
 		return string(ps.InString(n.Text))
 	case n.Kind == syntax.Concat:
-		code := ""
+		var code strings.Builder
 		for _, part := range n.Args {
-			code += w.inString(part)
+			code.WriteString(w.inString(part))
 		}
-		return code
+		return code.String()
 	case n.Kind == syntax.Field:
 		return "$(" + w.field(n) + ")"
 	case n.Kind == syntax.Builtin && (n.Text == "tolower" || n.Text == "toupper"):

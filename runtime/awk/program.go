@@ -37,12 +37,12 @@ func (run *invocation) write(c *compiler) {
 		})
 	})
 	run.writeStart(c)
-	upgrade := ""
+	var upgrade strings.Builder
 	for _, source := range c.regexes {
 		c.line("%s = Get-Regex %s", c.regex(source), source)
-		upgrade += fmt.Sprintf("; %s = Get-Regex %[1]s.ToString() -Compiled", c.regex(source))
+		upgrade.WriteString(fmt.Sprintf("; %s = Get-Regex %[1]s.ToString() -Compiled", c.regex(source)))
 	}
-	c.out.WriteString(strings.Replace(body, upgradeMark, upgrade, 1))
+	c.out.WriteString(strings.Replace(body, upgradeMark, upgrade.String(), 1))
 }
 
 func (run *invocation) writeStart(c *compiler) {

@@ -96,19 +96,20 @@ func linePattern(separator byte, fields []int) string {
 		before, field, after = `[ \t]*`, `[^ \t\n]*`, ""
 		last = `(?=(?:.*[ \t])?(?<last>[^ \t\n]+)[ \t]*\n|(?<last>.*))` // with no fields, $NF is $0
 	}
-	source := "(?>"
+	var source strings.Builder
+	source.WriteString("(?>")
 	if slices.Contains(fields, lastField) {
-		source += last
+		source.WriteString(last)
 	}
 	if slices.Contains(fields, 0) {
-		source += `(?=(?<f0>.*))`
+		source.WriteString(`(?=(?<f0>.*))`)
 	}
 	for at := 1; at <= slices.Max(append(fields, 0)); at++ {
 		if slices.Contains(fields, at) {
-			source += before + "(?<" + groupName(at) + ">" + field + ")" + after
+			source.WriteString(before + "(?<" + groupName(at) + ">" + field + ")" + after)
 		} else {
-			source += before + field + after
+			source.WriteString(before + field + after)
 		}
 	}
-	return source + `.*)\n`
+	return source.String() + `.*)\n`
 }

@@ -3,6 +3,7 @@ package awk
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"pips/runtime/awk/syntax"
 )
@@ -178,11 +179,11 @@ func (c *compiler) define(at int) {
 	f := &c.program.Functions[at]
 	c.function, c.apart, c.isSplit = f, true, false
 	c.block(fmt.Sprintf("$function%d =", at), func() {
-		list := ""
+		var list strings.Builder
 		for _, name := range f.Parameters {
-			list += ", " + c.parameter(f, name).local
+			list.WriteString(", " + c.parameter(f, name).local)
 		}
-		c.line("param(%s)", list[min(len(list), len(", ")):])
+		c.line("param(%s)", list.String()[min(len(list.String()), len(", ")):])
 		for _, name := range f.Parameters {
 			if p := c.parameter(f, name); p.array {
 				c.line("if ($null -eq %s) { %[1]s = %s::new() }", p.local, arrayType)

@@ -128,9 +128,10 @@ func (l *lister) redirect(r *syntax.Redirect) {
 	case r.Op == syntax.DplIn:
 		l.write("0")
 	}
-	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
 		l.documents, gap = append(l.documents, r), ""
-	} else if r.Op == syntax.DplOut || r.Op == syntax.DplIn {
+	case syntax.DplOut, syntax.DplIn:
 		gap = ""
 	}
 	l.write(r.Op.String(), gap, l.text(r.Word))

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 const (
@@ -73,15 +74,15 @@ func logLines(w io.Writer, lines int) {
 func writeTree(root string, files int) error {
 	for i := range files {
 		dir := filepath.Join(root, fmt.Sprint("part", i/1000), fmt.Sprint("unit", i/20))
-		text := ""
+		var text strings.Builder
 		for line := range 30 {
-			text += fmt.Sprintf("func step%d(n int) int { return n * %d }\n", line, i)
+			text.WriteString(fmt.Sprintf("func step%d(n int) int { return n * %d }\n", line, i))
 		}
 		if i%50 == 0 {
-			text += "// TODO: tidy this\n"
+			text.WriteString("// TODO: tidy this\n")
 		}
 		name := fmt.Sprint("file", i, []string{".go", ".ts", ".md", ".txt"}[i%4])
-		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, name), []byte(text.String()), 0o600)); err != nil {
 			return err
 		}
 	}

@@ -61,10 +61,10 @@ func DefaultOptions() []string {
 func ShellOptions(on []string) ([]string, error) {
 	var names []string
 	var letters []byte
-	var commands string
+	var commands strings.Builder
 	for _, o := range shopts() {
 		if !o.on && slices.Contains(on, o.name) {
-			commands += "shopt -s " + o.name + "\n"
+			commands.WriteString("shopt -s " + o.name + "\n")
 		}
 	}
 	for _, o := range setOptions {
@@ -75,11 +75,11 @@ func ShellOptions(on []string) ([]string, error) {
 			letters = append(letters, o.letter)
 		}
 		if !o.on {
-			commands += "set -o " + o.name + "\n"
+			commands.WriteString("set -o " + o.name + "\n")
 		}
 	}
 	slices.SortFunc(letters, func(a, b byte) int { return int(a^0x20) - int(b^0x20) })
-	return []string{strings.Join(names, ":"), string(letters), commands}, nil
+	return []string{strings.Join(names, ":"), string(letters), commands.String()}, nil
 }
 
 func (o option) change(on bool) (ps.Code, error) {
@@ -149,7 +149,7 @@ func isSign(c byte) bool { return c == '-' || c == '+' }
 // setFlags reads one word such as -euo, and returns the words that are left.
 func setFlags(flags string, rest []ps.Word) (statements []ps.Code, after []ps.Word, err error) {
 	on := flags[0] == '-'
-	for _, name := range strings.Split(flags[1:], "") {
+	for name := range strings.SplitSeq(flags[1:], "") {
 		complaint := flags[:1] + name + ": invalid option"
 		switch {
 		case name != "o":

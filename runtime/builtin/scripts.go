@@ -100,7 +100,7 @@ func (c *shellCall) readOptions() error {
 }
 
 func (c *shellCall) readLetters(word string) error {
-	for _, letter := range strings.Split(word[1:], "") {
+	for letter := range strings.SplitSeq(word[1:], "") {
 		var changes []ps.Code
 		var err error
 		switch letter {

@@ -22,10 +22,10 @@ func FormatTimes(args []string) ([]string, error) {
 		if spec[1] >= '0' && spec[1] <= '3' {
 			digits = int(spec[1] - '0')
 		}
-		switch {
-		case last == '%':
+		switch last {
+		case '%':
 			return "%"
-		case last == 'P':
+		case 'P':
 			return fmt.Sprintf("%.2f", 100*(seconds[1]+seconds[2])/max(seconds[0], 1e-6))
 		}
 		millis := int64(seconds[strings.IndexByte("RUS", last)] * 1000)

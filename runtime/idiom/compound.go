@@ -1,6 +1,7 @@
 package idiom
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,9 +66,9 @@ func choose(branches []branch, otherwise *step, tested bool) step {
 		code = body(*otherwise)
 		ending = " else " + block(code)
 	}
-	for i := len(branches) - 1; i >= 0; i-- {
-		condition := branches[i].condition
-		code = ifBlock(condition.condition(), body(branches[i].body)) + ending
+	for _, v := range slices.Backward(branches) {
+		condition := v.condition
+		code = ifBlock(condition.condition(), body(v.body)) + ending
 		if ending = " else" + code; condition.code != "" {
 			code = sequence(condition.code, code)
 			ending = " else " + block(code)

@@ -13,19 +13,19 @@ import (
 // isGlob tells patterns for files from words that only look like them, and so stay as they are in bash:
 // options, addresses, queries and names such as app/[id].
 func (r *renderer) isGlob(segments []segment) bool {
-	var unquoted string
+	var unquoted strings.Builder
 	for _, s := range segments {
 		if s.Literal() && !s.quoted {
-			unquoted += s.Text
+			unquoted.WriteString(s.Text)
 		}
 	}
-	_, afterMark, mark := strings.Cut(unquoted, "?")
-	_, afterBracket, _ := strings.Cut(unquoted, "[")
+	_, afterMark, mark := strings.Cut(unquoted.String(), "?")
+	_, afterBracket, _ := strings.Cut(unquoted.String(), "[")
 	members, _, bracket := strings.Cut(afterBracket, "]")
 	switch {
-	case len(segments) == 0 || strings.HasPrefix(segments[0].Text, "-") || strings.Contains(unquoted, "://") || strings.Contains(afterMark, "="):
+	case len(segments) == 0 || strings.HasPrefix(segments[0].Text, "-") || strings.Contains(unquoted.String(), "://") || strings.Contains(afterMark, "="):
 		return false
-	case mark || strings.Contains(unquoted, "*"):
+	case mark || strings.Contains(unquoted.String(), "*"):
 		return true
 	case bracket && len(members) > 1 && !strings.ContainsAny(members, "-!^0123456789"):
 		r.caveat("[" + members + "] is taken as part of a name, not as a pattern")

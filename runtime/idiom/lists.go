@@ -178,7 +178,7 @@ func (r *renderer) joinAll(all []link, tested bool) step {
 		right = r.join(all[i].step, operator, right, tested)
 	}
 	left := r.joinAll(all[:start], true)
-	if then := all[start-1]; operator == "||" && then.operator == "&&" && then.ok == "" && !(left.chains() && right.pipeline) {
+	if then := all[start-1]; operator == "||" && then.operator == "&&" && then.ok == "" && (!left.chains() || !right.pipeline) {
 		if condition := r.joinAll(all[:start-1], true); condition.ok != "" {
 			return choose([]branch{{condition, then.step}}, &right, tested)
 		}

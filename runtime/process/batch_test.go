@@ -22,17 +22,17 @@ func TestBatchRefusals(t *testing.T) {
 func TestBatchArgumentsByTheRules(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		args := slices.DeleteFunc(arguments().Draw(t, "args"), func(arg string) bool { return strings.Count(arg, `"`)%2 != 0 })
-		line := ""
+		var line strings.Builder
 		for _, arg := range args {
-			line += " " + batchArgument(arg)
+			line.WriteString(" " + batchArgument(arg))
 		}
-		for i, piece := range strings.Split(line, `"`) {
+		for i, piece := range strings.Split(line.String(), `"`) {
 			if i%2 == 0 && strings.ContainsAny(piece, cmdSyntax) {
-				t.Fatalf("cmd would act on %q in %s", piece, line)
+				t.Fatalf("cmd would act on %q in %s", piece, line.String())
 			}
 		}
-		if got := splitAsCRuntime(line); !slices.Equal(got, args) {
-			t.Fatalf("%s reads as %q", line, got)
+		if got := splitAsCRuntime(line.String()); !slices.Equal(got, args) {
+			t.Fatalf("%s reads as %q", line.String(), got)
 		}
 	})
 }

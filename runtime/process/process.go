@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -86,8 +87,8 @@ func Getenv(env []string, name string) string {
 }
 
 func lookupEnv(env []string, name string) (string, bool) {
-	for i := len(env) - 1; i >= 0; i-- {
-		key, value, _ := strings.Cut(env[i], "=")
+	for _, v := range slices.Backward(env) {
+		key, value, _ := strings.Cut(v, "=")
 		if key == name || onWindows && strings.EqualFold(key, name) {
 			return value, true
 		}

@@ -112,24 +112,25 @@ func (s *charSet) byteForm() string {
 // textForm matches one whole character: a unit or a surrogate pair, never an escaped byte.
 func (s *charSet) textForm() string {
 	ranges, categories := s.expand()
-	inside := members(append(within(ranges, 0, firstSurrogate-1), within(ranges, lastSurrogate+1, lastBasic)...))
+	var inside strings.Builder
+	inside.WriteString(members(append(within(ranges, 0, firstSurrogate-1), within(ranges, lastSurrogate+1, lastBasic)...)))
 	for _, name := range categories {
-		inside += `\p{` + name + `}`
+		inside.WriteString(`\p{` + name + `}`)
 	}
 	// Nd is there for the digits of other scripts, which C.UTF-8 counts as letters.
 	digits := within(complement(ranges), '0', '9')
 	subtracts := len(digits) > 0 && slices.Contains(categories, "Nd")
 	if subtracts {
-		inside += "-[" + members(digits) + "]"
+		inside.WriteString("-[" + members(digits) + "]")
 	}
 	var basic string
 	switch {
 	case !s.negated:
-		basic = bracket(false, inside)
+		basic = bracket(false, inside.String())
 	case subtracts:
-		basic = `[\u0000-\uD7FF\uE000-\uFFFF-[` + inside + "]]"
+		basic = `[\u0000-\uD7FF\uE000-\uFFFF-[` + inside.String() + "]]"
 	default:
-		basic = "[^" + inside + `\uD800-\uDFFF]`
+		basic = "[^" + inside.String() + `\uD800-\uDFFF]`
 	}
 	if s.negated {
 		ranges = complement(ranges)
@@ -173,14 +174,15 @@ func (s *charSet) plainForm() string {
 	if !s.negated && len(ranges) > 0 && s.classes == 0 && ranges[len(ranges)-1].high == unicode.MaxRune {
 		return (&charSet{negated: true, spans: complement(ranges)}).plainForm()
 	}
-	inside := members(within(ranges, 0, lastBasic))
+	var inside strings.Builder
+	inside.WriteString(members(within(ranges, 0, lastBasic)))
 	for i, short := range [...]string{`\p{L}`, `\p{Lu}`, `\p{Ll}`, `\s`, ` \t`, `\p{Cc}`, `\p{P}\p{S}`, `\p{L}\p{N}\p{P}\p{S}`} {
 		if s.classes&(1<<i) != 0 {
-			inside += short
+			inside.WriteString(short)
 		}
 	}
 	var letter string
-	switch inside {
+	switch inside.String() {
 	case `\s`, `\t-\r `:
 		letter = "s"
 	case `0-9_\p{L}`, "0-9A-Z_a-z":
@@ -188,7 +190,7 @@ func (s *charSet) plainForm() string {
 	case "0-9":
 		letter = "d"
 	default:
-		return bracket(s.negated, inside)
+		return bracket(s.negated, inside.String())
 	}
 	if s.negated {
 		letter = strings.ToUpper(letter)

@@ -15,7 +15,7 @@ import (
 )
 
 func TestThousandCommandsAmidRandomKills(t *testing.T) {
-	const commands, atOnce, callerKills, hostKills = 1000, 16, 50, 80
+	const commands, atOnce, callerKills, hostKills = 1000, 16, 100, 125
 	u := newUser(t)
 	var next, completed atomic.Int32
 	var workers sync.WaitGroup

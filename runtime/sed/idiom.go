@@ -86,7 +86,7 @@ func (p *program) loneCommand() (ps.Code, error) {
 		return "", nil
 	}
 	c := &p.commands[0]
-	if !(c.letter == 'p' && p.quiet || c.letter == 'd' && !p.quiet) {
+	if (c.letter != 'p' || !p.quiet) && (c.letter != 'd' || p.quiet) {
 		return "", nil
 	}
 	keeps := (c.letter == 'p') != c.negated

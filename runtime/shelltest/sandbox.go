@@ -45,7 +45,7 @@ func isolated(tb testing.TB, mounts ...string) *Sandbox {
 	tb.Helper()
 	args := strings.Fields(`--unshare-all --die-with-parent --new-session --cap-drop ALL --uid 1000 --gid 1000 --hostname box
 		--dev /dev --proc /proc --symlink usr/lib /lib --symlink usr/lib64 /lib64 --clearenv --setenv PATH /usr/bin`)
-	for _, shared := range strings.Fields("/usr/lib /usr/lib64 /usr/share /etc/alternatives /etc/ld.so.cache /etc/magic /sys/devices/system/cpu") {
+	for shared := range strings.FieldsSeq("/usr/lib /usr/lib64 /usr/share /etc/alternatives /etc/ld.so.cache /etc/magic /sys/devices/system/cpu") {
 		args = append(args, "--ro-bind-try", shared, shared)
 	}
 	accounts := tb.TempDir()
@@ -71,7 +71,7 @@ func inFolder(tb testing.TB, pips, pwsh string) *Sandbox {
 	if onWindows {
 		search = append(search, filepath.Join(os.Getenv("SystemRoot"), "System32"))
 		args = append(args, "TMP="+filepath.Join(root, scene.Temp), "TEMP="+filepath.Join(root, scene.Temp), "TMPDIR=")
-		for _, name := range strings.Fields("SystemRoot ComSpec PATHEXT USERPROFILE APPDATA LOCALAPPDATA ProgramFiles USERNAME") {
+		for name := range strings.FieldsSeq("SystemRoot ComSpec PATHEXT USERPROFILE APPDATA LOCALAPPDATA ProgramFiles USERNAME") {
 			args = append(args, name+"="+os.Getenv(name))
 		}
 	}

@@ -32,7 +32,7 @@ func Test(name string, words []ps.Word) (ps.Code, error) {
 func condition(words []ps.Word) (ps.Code, error) {
 	is := func(i int, text string) bool { return words[i] == ps.Word{Text: text} }
 	for _, operator := range []string{"-o", "-a"} {
-		if at := slices.Index(words, ps.Word{Text: operator}); at > 0 && at < len(words)-1 && !is(0, "(") && !(len(words) == 4 && is(0, "!")) {
+		if at := slices.Index(words, ps.Word{Text: operator}); at > 0 && at < len(words)-1 && !is(0, "(") && (len(words) != 4 || !is(0, "!")) {
 			left, err := condition(words[:at])
 			right, other := condition(words[at+1:])
 			return Logical(left, operator == "-a", right), errors.Join(err, other)

@@ -6,7 +6,7 @@ import (
 	"pips/rules/ps"
 )
 
-// Exact returns the PowerShell that does what the command does. Its error is ErrLate, a *ps.Failure, or else a refusal.
+// Exact returns the PowerShell that does what the command does. Its error is ErrLate, a *ps.UtilityError, or else a refusal.
 func (c *Call) Exact(functions Functions) (ps.Code, error) {
 	rule, err := c.ExactRule(functions)
 	switch {
@@ -15,7 +15,7 @@ func (c *Call) Exact(functions Functions) (ps.Code, error) {
 	case rule == nil:
 		return "", fmt.Errorf("%s: no rule covers these arguments", c.Name)
 	case rule.exact.fails:
-		return "", &ps.Failure{Status: rule.exact.status, Message: rule.exact.message}
+		return "", &ps.UtilityError{Status: rule.exact.status, Message: rule.exact.message}
 	case rule.exact.message != "":
 		return "", fmt.Errorf("%s: %s", c.Name, rule.exact.message)
 	}

@@ -54,7 +54,7 @@ func (c *Call) Idiom(functions Functions, place Context) (Idiom, error) {
 		case err != nil && !fails:
 			return Idiom{}, err
 		case matches && len(rule.idioms) == 0:
-			return Idiom{}, &ps.Failure{Status: rule.exact.status, Message: rule.exact.message}
+			return Idiom{}, &ps.UtilityError{Status: rule.exact.status, Message: rule.exact.message}
 		case matches:
 			idiom, err := c.ruleIdiom(rule, functions)
 			if idiom.Rule != nil {

@@ -21,7 +21,7 @@ type ArgumentError struct {
 
 func (e *ArgumentError) Error() string { return e.Reason }
 
-// Parse reads the words after a command's name. Its error is an *ArgumentError, a *ps.Failure or ErrLate.
+// Parse reads the words after a command's name. Its error is an *ArgumentError, a *ps.UtilityError or ErrLate.
 func (c *Command) Parse(name string, words []ps.Word) (*Call, error) {
 	return c.parse(&Call{Command: c, Name: name}, words)
 }

@@ -82,7 +82,7 @@ func (f *runFlags) run(mode config.Mode, language dialect.Dialect) error {
 	}
 	c.Signals = run.Signals()
 	result, err := run.Run(context.Background(), c)
-	if _, signalled := errors.AsType[run.Signal](err); err != nil && !signalled {
+	if _, signalled := errors.AsType[run.SignalError](err); err != nil && !signalled {
 		fmt.Fprintln(os.Stderr, "pips:", err)
 	}
 	return exitStatus(result.Status)

@@ -97,7 +97,7 @@ func runInWindow(errand string) error {
 		result, err = run.Run(context.Background(), c)
 		signal.Reset()
 	}
-	if _, signalled := errors.AsType[run.Signal](err); result.Status != 0 && !signalled {
+	if _, signalled := errors.AsType[run.SignalError](err); result.Status != 0 && !signalled {
 		if err != nil {
 			remark(err)
 		}

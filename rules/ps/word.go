@@ -34,16 +34,16 @@ func Literals(texts []string) []Word {
 // ScriptCheck returns the refusal, if any, of bash text that a command runs, as eval does.
 type ScriptCheck func(text string) error
 
-// Failure is an error that the real utility reports itself, such as a missing operand.
+// UtilityError is an error that the real utility reports itself, such as a missing operand.
 // It becomes a message and a status at run time, where any other error is a refusal.
-type Failure struct {
+type UtilityError struct {
 	Status  int
 	Message string
 }
 
-func (f *Failure) Error() string { return f.Message }
+func (f *UtilityError) Error() string { return f.Message }
 
-// Failf returns a Failure with a formatted message.
+// Failf returns a UtilityError with a formatted message.
 func Failf(status int, format string, args ...any) error {
-	return &Failure{status, fmt.Sprintf(format, args...)}
+	return &UtilityError{status, fmt.Sprintf(format, args...)}
 }

@@ -38,7 +38,7 @@ func TestProgramsPastTheLimitsAreRefused(t *testing.T) {
 		strings.Repeat("$", syntax.MaxDepth) + "1",
 		strings.Repeat("1;", syntax.MaxSize),
 	} {
-		var failure *ps.Failure
+		var failure *ps.UtilityError
 		if _, err := compile(program); err == nil || errors.As(err, &failure) || !strings.Contains(err.Error(), "is limited to") {
 			t.Errorf("%.20s...: got %v, want a refusal that names the limit", program, err)
 		}

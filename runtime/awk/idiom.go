@@ -56,7 +56,8 @@ func (w *idiomWriter) stage() string {
 	w.split = w.splitting(w.settings["FS"])
 	begin, end := w.statements(p.Begin...), w.statements(p.End...)
 	w.inRules = true
-	cmdlet, body := "ForEach-Object", ""
+	cmdlet := "ForEach-Object"
+	var body string
 	if len(p.Rules) == 1 && p.Rules[0].Pattern != nil && p.Rules[0].Until == nil && printsRecord(p.Rules[0].Action) {
 		if body = w.test(p.Rules[0].Pattern); begin+end == "" && w.starts == nil {
 			cmdlet = "Where-Object"

@@ -57,7 +57,7 @@ func (c *compiler) translation(purpose, source string) regex.Pattern {
 		t = translate(key)
 		c.patterns[key] = t
 	}
-	if failure := (*ps.Failure)(nil); errors.As(t.err, &failure) {
+	if failure := (*ps.UtilityError)(nil); errors.As(t.err, &failure) {
 		c.fail(mistake("%s: /%s/", failure.Message, source))
 	} else if t.err != nil {
 		c.fail(t.err)

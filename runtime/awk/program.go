@@ -40,7 +40,7 @@ func (run *invocation) write(c *compiler) {
 	var upgrade strings.Builder
 	for _, source := range c.regexes {
 		c.line("%s = Get-Regex %s", c.regex(source), source)
-		upgrade.WriteString(fmt.Sprintf("; %s = Get-Regex %[1]s.ToString() -Compiled", c.regex(source)))
+		fmt.Fprintf(&upgrade, "; %s = Get-Regex %[1]s.ToString() -Compiled", c.regex(source))
 	}
 	c.out.WriteString(strings.Replace(body, upgradeMark, upgrade.String(), 1))
 }

@@ -29,7 +29,7 @@ func Pattern(args []string) ([]string, error) {
 		return nil, errors.New("awk.Pattern takes one key")
 	}
 	t := translate(args[0])
-	if failure := (*ps.Failure)(nil); errors.As(t.err, &failure) {
+	if failure := (*ps.UtilityError)(nil); errors.As(t.err, &failure) {
 		return []string{"", failure.Message}, nil
 	}
 	return []string{t.Source}, t.err
@@ -144,7 +144,7 @@ func CompileLate(args []string) ([]string, error) {
 		return nil, fmt.Errorf("awk.CompileLate was given the count %q", args[1])
 	}
 	code, err := compile(args[0], ps.Literals(args[2:2+count]), ps.Literals(args[2+count:]))
-	if failure := (*ps.Failure)(nil); errors.As(err, &failure) {
+	if failure := (*ps.UtilityError)(nil); errors.As(err, &failure) {
 		code, err = ps.Code(fmt.Sprintf("Write-Failure %s %d", ps.Bytes(failure.Message), failure.Status)), nil
 	}
 	return []string{string(code)}, err

@@ -18,7 +18,8 @@ func Unescape(s string, windowsPath bool) iter.Seq2[string, bool] {
 			s = `\\` + s
 		}
 		for s != "" {
-			size, text, quoted := strings.IndexByte(s, '\\'), "", true
+			size, quoted := strings.IndexByte(s, '\\'), true
+			var text string
 			switch {
 			case size < 0:
 				size, text, quoted = len(s), s, false

@@ -76,7 +76,7 @@ func writeTree(root string, files int) error {
 		dir := filepath.Join(root, fmt.Sprint("part", i/1000), fmt.Sprint("unit", i/20))
 		var text strings.Builder
 		for line := range 30 {
-			text.WriteString(fmt.Sprintf("func step%d(n int) int { return n * %d }\n", line, i))
+			fmt.Fprintf(&text, "func step%d(n int) int { return n * %d }\n", line, i)
 		}
 		if i%50 == 0 {
 			text.WriteString("// TODO: tidy this\n")

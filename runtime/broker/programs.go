@@ -37,15 +37,20 @@ func (s *session) serveProgram(verb string, r request) (reply, error) {
 	s.mu.Unlock()
 	switch {
 	case verb == "signal":
-		if p == nil || p.Signal(number(f[1])) != nil {
-			return fieldsReply("No such process"), nil
-		}
+		return fieldsReply(signal(p, number(f[1]))), nil
 	case p == nil:
 		return fieldsReply(statusNotFound), nil
 	default:
 		return fieldsReply(s.await(r.lane, p, f[1])), nil
 	}
-	return fieldsReply(""), nil
+}
+
+// signal returns the reason for a failure, or "".
+func signal(p *process.Process, number int) string {
+	if p == nil || p.Signal(number) != nil {
+		return "No such process"
+	}
+	return ""
 }
 
 // await returns a program's status, or "" after some seconds, or "signal".

@@ -22,13 +22,13 @@ func EnterFolder(args []string) ([]string, error) {
 		return nil, errors.New("cd needs its operand and the present folder")
 	}
 	// Windows programs expect the folder as it was reached, through any junction.
-	operand, shown, real, physical := args[0], args[1], args[2], args[3] == "True"
+	operand, shown, native, physical := args[0], args[1], args[2], args[3] == "True"
 	if operand == "" {
 		operand = "."
 	}
-	target, err := logicalFolder(paths.Native(operand, paths.Native(shown, real)))
+	target, err := logicalFolder(paths.Native(operand, paths.Native(shown, native)))
 	if err != nil || physical {
-		target, physical = paths.Native(operand, real), true
+		target, physical = paths.Native(operand, native), true
 	}
 	if err := checkFolder(target); err != nil {
 		return []string{paths.Reason(err)}, nil

@@ -192,7 +192,7 @@ func (g *generator) exactForm(command *rules.Command, name string, args []ps.Wor
 		call.CheckScript = g.checkScript
 		code, err = call.Exact(functions.Table)
 	}
-	if failure, ok := errors.AsType[*ps.Failure](err); ok {
+	if failure, ok := errors.AsType[*ps.UtilityError](err); ok {
 		message := failure.Message
 		if command.Builtin {
 			message = name + ": " + message
@@ -217,7 +217,7 @@ func (g *generator) refusalAsTyped(command *rules.Command, name string, args []p
 	if err == nil {
 		_, err = call.Exact(functions.Table)
 	}
-	if _, failed := errors.AsType[*ps.Failure](err); err == nil || failed {
+	if _, failed := errors.AsType[*ps.UtilityError](err); err == nil || failed {
 		return rules.ErrLate
 	}
 	return err

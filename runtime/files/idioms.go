@@ -51,7 +51,8 @@ func Transfer(cmdlet string, names []ps.Word, folder *ps.Word) (ps.Code, error) 
 		}
 	}
 	// Without the slash, a missing folder would become a file that each source overwrites.
-	if (folder != nil || len(sources) > 1 || sources[0].Many) && !(target.Literal() && (target.Text == "." || strings.HasSuffix(target.Text, "/"))) {
+	surelyFolder := target.Literal() && (target.Text == "." || strings.HasSuffix(target.Text, "/"))
+	if (folder != nil || len(sources) > 1 || sources[0].Many) && !surelyFolder {
 		if target.Text += "/"; !target.Literal() {
 			target.Expr = "(" + target.Expr + " + '/')"
 		}

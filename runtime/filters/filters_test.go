@@ -21,7 +21,7 @@ func TestParseSize(t *testing.T) {
 	}
 	for _, text := range []string{"", "x", "1.5", "1g", "1Z", "99999999999999999999"} {
 		_, err := parseSize(text, "bad")
-		if _, failed := errors.AsType[*ps.Failure](err); !failed {
+		if _, failed := errors.AsType[*ps.UtilityError](err); !failed {
 			t.Errorf("parseSize(%q) gave the error %v, want a failure", text, err)
 		}
 	}

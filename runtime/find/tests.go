@@ -92,7 +92,7 @@ func (c *compiler) warn(message string) {
 
 func matchRegex(n *node) (ps.Code, error) {
 	pattern, err := regex.Translate(n.args[0], regex.Options{Syntax: n.syntax, IgnoreCase: n.name == "-iregex", Whole: true, TestOnly: true, NoGroups: true})
-	if failure, ok := errors.AsType[*ps.Failure](err); ok {
+	if failure, ok := errors.AsType[*ps.UtilityError](err); ok {
 		return "", failf("failed to compile regular expression '%s': %s", n.args[0], failure.Message)
 	}
 	return "($path -cmatch " + ps.String(pattern.Source) + ")", err

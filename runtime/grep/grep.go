@@ -161,7 +161,7 @@ func (c *Call) context(side *int) int {
 
 func (c *Call) planPatterns(plan *ps.Table) error {
 	r, err := translate(c.syntax(), c.flags(), c.Patterns)
-	failure, _ := errors.AsType[*ps.Failure](err)
+	failure, _ := errors.AsType[*ps.UtilityError](err)
 	late := len(c.PatternFiles) > 0 || failure != nil && failure.Message == regex.BadCollation
 	if err != nil && !late {
 		return err

@@ -101,7 +101,7 @@ func Regexes(args []string) ([]string, error) {
 		return nil, fmt.Errorf("grep.Regexes takes at least 2 arguments, not %d", len(args))
 	}
 	r, err := translate(args[0], args[1], args[2:])
-	if failure, ok := errors.AsType[*ps.Failure](err); ok {
+	if failure, ok := errors.AsType[*ps.UtilityError](err); ok {
 		return []string{failure.Message}, nil
 	}
 	return []string{"", r.warnings, r.line, r.lineText, r.part, r.partText}, err

@@ -61,7 +61,7 @@ func rightsOf(pid int) (string, error) {
 	}
 	defer token.Close()
 	for _, class := range [...]uint32{windows.TokenElevation, windows.TokenSessionId, tokenAppContainerNumber} {
-		rights += fmt.Sprint(" ", tokenInformation(token, class))
+		rights += fmt.Sprint(" ", string(tokenInformation(token, class)))
 	}
 	for _, class := range [...]uint32{windows.TokenGroups, windows.TokenRestrictedSids, tokenCapabilities} {
 		rights += ";"

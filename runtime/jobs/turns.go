@@ -27,7 +27,7 @@ func awaitTurn(home string, signals <-chan os.Signal) (done func(), err error) {
 		}
 		select {
 		case <-signals:
-			return nil, run.Signal(sigTerm)
+			return nil, run.SignalError(sigTerm)
 		case <-time.After(pause/2 + rand.N(pause)):
 		}
 	}

@@ -21,7 +21,7 @@ func Work(stem string) int {
 	if err == nil {
 		result, err = run.Run(context.Background(), c)
 	}
-	if _, signalled := errors.AsType[run.Signal](err); err != nil && !signalled {
+	if _, signalled := errors.AsType[run.SignalError](err); err != nil && !signalled {
 		fmt.Fprintln(os.Stderr, "pips:", err)
 	}
 	return result.Status

@@ -51,7 +51,7 @@ type Process struct {
 	tree   *Tree
 	group  *group
 	own    bool
-	handle handle
+	handle handle //nolint:unused,nolintlint // only Windows has one
 }
 
 // Pid returns the system's process id.

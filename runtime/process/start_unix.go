@@ -14,7 +14,7 @@ import (
 const closedFile = ^uintptr(0)
 
 // handle is empty: a child's id stays valid until it is waited for.
-type handle struct{}
+type handle struct{} //nolint:unused // Process has one on every system
 
 // group is a process group.
 type group struct {

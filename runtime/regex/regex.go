@@ -81,7 +81,7 @@ type Pattern struct {
 }
 
 // Translate returns the .NET form of a pattern. Matches are leftmost and, except for Perl, longest.
-// A mistake in the pattern is a *ps.Failure with GNU's message and status 2; any other error is a refusal.
+// A mistake in the pattern is a *ps.UtilityError with GNU's message and status 2; any other error is a refusal.
 func Translate(pattern string, o Options) (Pattern, error) {
 	return TranslateAny([]string{pattern}, o)
 }
@@ -153,7 +153,7 @@ func Dynamic(args []string) ([]string, error) {
 		Syntax: syntax, IgnoreCase: has("i"), Lines: has("l"), Multiline: has("m"),
 		Whole: has("x"), Word: has("w"), TestOnly: has("t"), NoGroups: has("n"),
 	})
-	if failure, ok := err.(*ps.Failure); ok && has("e") { //nolint:errorlint // the parsers do not wrap
+	if failure, ok := err.(*ps.UtilityError); ok && has("e") { //nolint:errorlint // the parsers do not wrap
 		return []string{"", "0", failure.Message}, nil
 	}
 	if err != nil {

@@ -48,7 +48,7 @@ func TestDynamicRepliesWithMistakesOnlyWhenAsked(t *testing.T) {
 func TestDeepNestingIsRefused(t *testing.T) {
 	for _, syntax := range []Syntax{Extended, Perl} {
 		_, err := Translate(strings.Repeat("(", 1<<20), Options{Syntax: syntax})
-		if _, failure := errors.AsType[*ps.Failure](err); err == nil || failure {
+		if _, failure := errors.AsType[*ps.UtilityError](err); err == nil || failure {
 			t.Errorf("syntax %d: got %v, want a refusal", syntax, err)
 		}
 	}

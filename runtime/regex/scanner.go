@@ -39,7 +39,7 @@ func oneEach(s string) []rune {
 	return runes
 }
 
-func mistake(message string) error { return &ps.Failure{Status: 2, Message: message} }
+func mistake(message string) error { return &ps.UtilityError{Status: 2, Message: message} }
 
 // scanner holds what the parsers of all dialects share.
 type scanner struct {

@@ -106,7 +106,7 @@ func StatusOf(err error) int {
 	if _, ok := errors.AsType[*policy.BlockedError](err); ok {
 		return StatusBlocked
 	}
-	if signal, ok := errors.AsType[Signal](err); ok {
+	if signal, ok := errors.AsType[SignalError](err); ok {
 		return signalled + int(signal)
 	}
 	if _, ok := errors.AsType[timeoutError](err); ok || errors.Is(err, context.DeadlineExceeded) {
@@ -148,7 +148,7 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	if cause := c.stopper.cause.Load(); cause != nil || err != nil {
 		tree.Kill()
 		// A shell that ended in time for a signal gives its own status.
-		if cause != nil && (err != nil || !errors.As(*cause, new(Signal))) {
+		if cause != nil && (err != nil || !errors.As(*cause, new(SignalError))) {
 			err = *cause
 		}
 	} else {

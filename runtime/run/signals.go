@@ -17,10 +17,10 @@ import (
 // trapGrace is how long the traps of a stopped command may run.
 const trapGrace = 500 * time.Millisecond
 
-// Signal is the error of a command that a signal ended. As a context's cause, it stops a command as that signal would.
-type Signal int
+// SignalError is the error of a command that a signal ended. As a context's cause, it stops a command as that signal would.
+type SignalError int
 
-func (s Signal) Error() string { return fmt.Sprintf("ended by signal %d", int(s)) }
+func (s SignalError) Error() string { return fmt.Sprintf("ended by signal %d", int(s)) }
 
 // Signals returns this process's signals that would end a shell, for Command.Signals.
 // From then on, a write to a closed stdout is an error and no longer ends the process.
@@ -54,7 +54,8 @@ func (s *stopper) watch(outer context.Context, c *Command) (context.Context, con
 		cancel(context.Cause(outer))
 	}
 	go func() {
-		for cause := error(nil); ctx.Err() == nil; {
+		for ctx.Err() == nil {
+			var cause error
 			select {
 			case <-ctx.Done():
 				return
@@ -62,7 +63,7 @@ func (s *stopper) watch(outer context.Context, c *Command) (context.Context, con
 				cause = context.Cause(outer)
 			case received := <-c.Signals:
 				number, _ := received.(syscall.Signal)
-				if cause = Signal(number); s.passOn(number, c) {
+				if cause = SignalError(number); s.passOn(number, c) {
 					continue
 				}
 			}
@@ -89,7 +90,7 @@ func (s *stopper) passOn(number syscall.Signal, c *Command) bool {
 func (s *stopper) stop(ctx context.Context, cause error) {
 	s.cause.Store(&cause)
 	number := syscall.SIGTERM
-	if given, ok := errors.AsType[Signal](cause); ok {
+	if given, ok := errors.AsType[SignalError](cause); ok {
 		number = syscall.Signal(given)
 	}
 	if s.relay.Traps("EXIT") || s.relay.Traps(signalName(number)) {

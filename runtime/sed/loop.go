@@ -171,12 +171,13 @@ func (l *looper) regex(re *pattern, testOnly, groups bool) string {
 func (l *looper) condition(i int) string {
 	c := &l.commands[i]
 	test := "$true"
-	if c.to != nil {
+	switch {
+	case c.to != nil:
 		l.followRange(c, fmt.Sprint("$on", i), fmt.Sprint("$to", i))
 		test = "$inside"
-	} else if c.startsAtZero() {
+	case c.startsAtZero():
 		test = "($n -eq 1)" // 0r inserts before the first line
-	} else if c.from != nil {
+	case c.from != nil:
 		test = l.test(c.from)
 	}
 	if c.negated {

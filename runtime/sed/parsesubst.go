@@ -69,7 +69,7 @@ func (p *parser) check(re *pattern, groups int) error {
 	o := p.options(re)
 	o.TestOnly = true
 	translated, err := regex.Translate(re.text, o)
-	if failure, ok := errors.AsType[*ps.Failure](err); ok {
+	if failure, ok := errors.AsType[*ps.UtilityError](err); ok {
 		return p.mistake("%s", failure.Message)
 	}
 	if err == nil && groups > translated.Groups {
@@ -97,13 +97,16 @@ func pieces(replacement string) []piece {
 		} else if b, size := escapedByte(s.text[s.at:]); size > 0 {
 			text.WriteByte(b)
 			s.at += size
-		} else if s.sees(digits) {
-			finish(piece{group: s.next() - '0'})
-		} else if s.sees("ULEul") {
-			finish(piece{group: -1, casing: s.text[s.at]})
-			s.at++
-		} else if s.next() != endOfScript {
-			text.WriteByte(s.text[s.at-1])
+		} else {
+			switch {
+			case s.sees(digits):
+				finish(piece{group: s.next() - '0'})
+			case s.sees("ULEul"):
+				finish(piece{group: -1, casing: s.text[s.at]})
+				s.at++
+			case s.next() != endOfScript:
+				text.WriteByte(s.text[s.at-1])
+			}
 		}
 	}
 	finish()

@@ -160,7 +160,7 @@ func Plan(args []string) ([]string, error) {
 	}
 	var plan ps.Table
 	_, err = compile(sources, s, &plan)
-	if failure, ok := errors.AsType[*ps.Failure](err); ok {
+	if failure, ok := errors.AsType[*ps.UtilityError](err); ok {
 		return []string{failure.Message}, nil
 	}
 	return []string{"", string(plan.Code())}, err

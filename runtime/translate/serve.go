@@ -22,7 +22,7 @@ import (
 // what was known only at run time. An error is a late refusal.
 func (p *Program) Serve(request []string) ([]string, error) {
 	// Padding keeps a request that lacks a field from being a crash.
-	fields := append(request[:len(request):len(request)], "", "", "", "", "")
+	fields := slices.Concat(request, make([]string, 5))
 	args := request[min(1, len(request)):]
 	switch kind, first, second := fields[0], fields[1], fields[2]; kind {
 	case "start":

@@ -18,7 +18,7 @@ type parser struct {
 	inPrint bool
 }
 
-// Parse reads a program. A mistake in it is a *ps.Failure; any other error is a refusal.
+// Parse reads a program. A mistake in it is a *ps.UtilityError; any other error is a refusal.
 func Parse(source string) (*Program, error) {
 	if len(source) > MaxSize {
 		return nil, fmt.Errorf("an awk program is limited to %d bytes", MaxSize)

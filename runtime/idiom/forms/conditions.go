@@ -30,9 +30,9 @@ func Test(name string, words []ps.Word) (ps.Code, error) {
 }
 
 func condition(words []ps.Word) (ps.Code, error) {
-	is := func(i int, text string) bool { return words[i] == ps.Word{Text: text} }
+	opens := func(text string) bool { return words[0] == ps.Word{Text: text} }
 	for _, operator := range []string{"-o", "-a"} {
-		if at := slices.Index(words, ps.Word{Text: operator}); at > 0 && at < len(words)-1 && !is(0, "(") && (len(words) != 4 || !is(0, "!")) {
+		if at := slices.Index(words, ps.Word{Text: operator}); at > 0 && at < len(words)-1 && !opens("(") && (len(words) != 4 || !opens("!")) {
 			left, err := condition(words[:at])
 			right, other := condition(words[at+1:])
 			return Logical(left, operator == "-a", right), errors.Join(err, other)
@@ -43,9 +43,9 @@ func condition(words []ps.Word) (ps.Code, error) {
 		return "$false", nil
 	case n == 1:
 		return Unary("-n", words[0])
-	case n == 3 && words[1].Literal() && !is(0, "!"):
+	case n == 3 && words[1].Literal() && !opens("!"):
 		return Binary(words[0], words[1].Text, words[2])
-	case is(0, "!"):
+	case opens("!"):
 		code, err := condition(words[1:])
 		return ps.Not(code), err
 	case n == 2 && words[0].Literal():

@@ -41,7 +41,7 @@ type server struct {
 // the variables to add to each command's environment.
 func serve(args []string) error {
 	if len(args) < 2 {
-		return errors.New("usage: standin ROOT PIPS [NAME=VALUE]...")
+		return errors.New("usage: standin ROOT PIPS [NAME=VALUE...]")
 	}
 	s, err := newServer(args[0], args[1], args[2:])
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -24,15 +23,17 @@ tool --quiet --pid=back --sleep=5m &
 tool --quiet --pid=front --sleep=5m`
 
 // desktop is a user with a warm host and the stand-in program.
-type desktop struct{ *cli.User }
+type desktop struct {
+	*cli.User
+	tool string
+}
 
 func newDesktop(t *testing.T) desktop {
 	t.Helper()
 	u, programs := cli.New(t), t.TempDir()
-	shelltest.Tool(t, programs, "tool")
 	u.AddToPath(programs)
 	u.Setenv("PI_PS_WARM=1")
-	return desktop{u}
+	return desktop{u, shelltest.Tool(t, programs, "tool")}
 }
 
 // in returns the same user, in a new folder, for a subtest.
@@ -41,7 +42,7 @@ func (d desktop) in(t *testing.T, settings ...string) desktop {
 	u := *d.User
 	u.TB, u.Dir = t, t.TempDir()
 	u.Setenv(settings...)
-	return desktop{&u}
+	return desktop{&u, d.tool}
 }
 
 // start gives pips a console of its own.
@@ -104,31 +105,15 @@ func (d desktop) wantStatus(command *exec.Cmd, want int) {
 	}
 }
 
-// press sends a key to the console of pips, which this process joins for the purpose.
-func (d desktop) press(key uint32, command *exec.Cmd) {
-	d.Helper()
-	kernel := windows.NewLazySystemDLL("kernel32.dll")
-	heard := make(chan os.Signal, 1)
-	signal.Notify(heard, os.Interrupt)
-	defer signal.Stop(heard)
-	_, _, _ = kernel.NewProc("FreeConsole").Call()
-	if ok, _, err := kernel.NewProc("AttachConsole").Call(uintptr(command.Process.Pid)); ok == 0 {
-		d.Fatal(err)
-	}
-	defer func() { _, _, _ = kernel.NewProc("FreeConsole").Call() }()
-	if err := windows.GenerateConsoleCtrlEvent(key, 0); err != nil {
-		d.Fatal(err)
-	}
-	d.Await("the key", func() bool { return len(heard) > 0 })
-}
-
 func TestStoppingOnWindows(t *testing.T) {
 	d := newDesktop(t)
 	t.Run("Ctrl+C ends the tree", func(t *testing.T) {
 		d := d.in(t)
 		pips := d.start(d.Command("run", family+"; echo > after"))
 		programs := d.programs("orphan", "back", "front")
-		d.press(windows.CTRL_C_EVENT, pips)
+		if err := exec.Command(d.tool, "--quiet", "--interrupt="+strconv.Itoa(pips.Process.Pid)).Run(); err != nil {
+			t.Fatal(err)
+		}
 		d.wantStatus(pips, 130)
 		d.wantEnded(programs)
 		if _, err := os.Stat(filepath.Join(d.Dir, "after")); err == nil {

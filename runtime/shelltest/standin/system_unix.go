@@ -16,3 +16,5 @@ func exitStatus(state *os.ProcessState) int {
 	}
 	return state.ExitCode()
 }
+
+func interrupt(pid int) error { return syscall.Kill(pid, syscall.SIGINT) }

@@ -13,3 +13,14 @@ func apart() *syscall.SysProcAttr {
 }
 
 func exitStatus(state *os.ProcessState) int { return state.ExitCode() }
+
+// interrupt presses Ctrl+C in the console of a process, which this one joins for the purpose.
+func interrupt(pid int) error {
+	kernel := windows.NewLazySystemDLL("kernel32.dll")
+	_, _, _ = kernel.NewProc("FreeConsole").Call()
+	if ok, _, err := kernel.NewProc("AttachConsole").Call(uintptr(pid)); ok == 0 {
+		return err
+	}
+	_, _, _ = kernel.NewProc("SetConsoleCtrlHandler").Call(0, 1) // so that it is spared itself
+	return windows.GenerateConsoleCtrlEvent(windows.CTRL_C_EVENT, 0)
+}

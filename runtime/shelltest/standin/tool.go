@@ -38,6 +38,10 @@ func tool(name string, args []string) int {
 		case "--sleep":
 			pause, _ := time.ParseDuration(value)
 			time.Sleep(pause)
+		case "--interrupt":
+			if pid, _ := strconv.Atoi(value); pid <= 0 || interrupt(pid) != nil {
+				status = 1
+			}
 		case "--pid":
 			_ = os.WriteFile(value, []byte(strconv.Itoa(os.Getpid())+"\n"), 0o644)
 		}

@@ -20,6 +20,9 @@ func TestMain(m *testing.M) {
 	switch role, value, _ := strings.Cut(os.Getenv(roleVariable), " "); role {
 	case "":
 		_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")
+		if onWindows { // where a process takes long to start
+			_ = flag.Set("rapid.checks", "30")
+		}
 		os.Exit(m.Run())
 	case "arguments":
 		fmt.Printf("%q", os.Args[1:])

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
+	"pips/runtime/host"
 	"pips/runtime/shelltest"
 	"pips/runtime/shelltest/cli"
 )
@@ -33,7 +35,20 @@ func newDesktop(t *testing.T) desktop {
 	u, programs := cli.New(t), t.TempDir()
 	u.AddToPath(programs)
 	u.Setenv("PI_PS_WARM=1")
-	return desktop{u, shelltest.Tool(t, programs, "tool")}
+	d := desktop{u, shelltest.Tool(t, programs, "tool")}
+	d.Must("run", "true")
+	d.keepers(1)
+	return d
+}
+
+// keepers waits until that many have a host.
+func (d desktop) keepers(count int) (statuses []host.Status) {
+	d.Helper()
+	d.Await("a warm host", func() bool {
+		statuses, _ = host.List(d.Home)
+		return len(statuses) == count && !slices.ContainsFunc(statuses, func(s host.Status) bool { return len(s.Hosts) == 0 })
+	})
+	return statuses
 }
 
 // in returns the same user, in a new folder, for a subtest.

@@ -1,6 +1,7 @@
 package run_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,18 +18,11 @@ import (
 
 func TestWarmHostOnWindows(t *testing.T) {
 	d := newDesktop(t)
-	keepers := func() []host.Status {
-		statuses, err := host.List(d.Home)
-		if err != nil || len(statuses) != 1 || len(statuses[0].Hosts) == 0 {
-			t.Fatalf("keepers: %+v, %v", statuses, err)
-		}
-		return statuses
-	}
 	t.Run("keeps nothing of a command", func(t *testing.T) {
 		d := d.in(t)
 		d.Must("run", "mkdir sub; cd sub; export X=1; f() { :; }; echo a > in; exec 3< in 4> out; tool --quiet")
-		if got := d.Must("run", `echo "$X" "$(type -t f)" *`); got != "  sub\n" || keepers()[0].Commands != 2 {
-			t.Errorf("got %q from %+v", got, keepers())
+		if got := d.Must("run", `echo "$X" "$(type -t f)" *`); got != "  sub\n" || d.keepers(1)[0].Commands != 2 {
+			t.Errorf("got %q from %+v", got, d.keepers(1))
 		}
 		if err := os.Rename(d.Dir, d.Dir+"-moved"); err != nil { // Windows forbids this while anything in it is open
 			t.Error(err)
@@ -47,7 +41,7 @@ func TestWarmHostOnWindows(t *testing.T) {
 		pips.Stderr = complaints
 		d.start(pips)
 		programs := d.programs("front")
-		for _, member := range keepers()[0].Hosts {
+		for _, member := range d.keepers(1)[0].Hosts {
 			if member.Busy {
 				_ = windows.TerminateProcess(windows.Handle(d.hold(member.Pid)), 1)
 			}
@@ -62,19 +56,22 @@ func TestWarmHostOnWindows(t *testing.T) {
 		d := d.in(t)
 		restricted := d.Command("run", "true")
 		restricted.SysProcAttr = &syscall.SysProcAttr{Token: restrictedToken(t)}
-		before := keepers()[0]
+		before := d.keepers(1)[0]
 		if output, err := restricted.CombinedOutput(); err != nil {
 			t.Fatal(err, string(output))
 		}
-		after, _ := host.List(d.Home)
+		after := d.keepers(2)
 		if !slices.ContainsFunc(after, func(s host.Status) bool { return s.Pid == before.Pid && s.Commands == before.Commands }) {
 			t.Errorf("the keeper %+v became %+v", before, after)
 		}
 	})
 	t.Run("stops", func(t *testing.T) {
 		d := d.in(t)
+		resident := map[string]program{}
 		statuses, _ := host.List(d.Home)
-		resident := map[string]program{"the keeper": d.hold(statuses[0].Pid), "the host": d.hold(statuses[0].Hosts[0].Pid)}
+		for i, s := range d.keepers(max(1, len(statuses))) {
+			resident[fmt.Sprint("keeper ", i)], resident[fmt.Sprint("host ", i)] = d.hold(s.Pid), d.hold(s.Hosts[0].Pid)
+		}
 		d.Must("host", "stop")
 		d.wantEnded(resident)
 	})

@@ -912,6 +912,7 @@ var functions = [...]function{
 	{"Read-Base64", 24},
 	{"Read-Beginning", 37},
 	{"Read-Block", 2},
+	{"Read-Choice", 97},
 	{"Read-Consent", 35},
 	{"Read-Delimited", 97},
 	{"Read-DelimitedItems", 122},

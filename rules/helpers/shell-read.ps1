@@ -153,6 +153,20 @@ function Read-Array([string]$Name = 'MAPFILE', [switch]$Trim, [string]$Delimiter
     Set-Items 'mapfile' $Name $items -Append:($Origin -ge 0)
 }
 
+# select. Returns the chosen item, '' for another answer, or $null at the end of the input.
+function Read-Choice([string[]]$items, [bool]$first) {
+    for ($menu = $first -or -not $v['REPLY']; $items.Length; $menu = $true) {
+        if ($menu) { for ($i = 1; $i -le $items.Length; $i++) { Write-Err "$i) $($items[$i - 1])`n" } }
+        Write-Err $(if ($null -ne $v['PS3']) { $v['PS3'] } else { '#? ' })
+        Read-Variables
+        if ($sh.Status) { Write-Out "`n"; break }
+        if (-not $v['REPLY']) { continue }
+        $number = ConvertTo-Integer $v['REPLY']
+        return $(if ($number -ge 1 -and $number -le $items.Length) { $items[$number - 1] } else { '' })
+    }
+    $null
+}
+
 # $sh.Getopts holds the OPTIND that was left, and the place within that word.
 function Read-Option([string]$letters, [string]$name, [string[]]$words) {
     if (-not $words.Length) { $words = $sh.Arguments }

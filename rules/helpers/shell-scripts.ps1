@@ -74,6 +74,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
         foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Line', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
         Initialize-Shell
         $sh.ShellDepth++
+        $sh.ShellPid = [string]$sh.Pid
         $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0
         $sh.Arguments = @(for ($i = 1; $i -lt $shellWords.Length; $i++) { $shellWords[$i] })
         Invoke-InShell $sh {

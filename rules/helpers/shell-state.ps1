@@ -11,7 +11,7 @@
 
 function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments) {
     Initialize-Shell
-    $sh.SystemPath = $sh.Vars['PATH']
+    $sh.SystemPath, $sh.ShellPid = $sh.Vars['PATH'], [string]$sh.Pid
     if ($Name) { $sh.Script = $sh.File = $Name; $sh.FromFile = $true }
     if ($Arguments.Length) { $sh.Arguments = $Arguments }
     Invoke-InShell $sh $mainBody

@@ -87,6 +87,10 @@ function Convert-Value($value, [string]$operator) {
     switch -CaseSensitive ($operator) {
         'Q' { @(Invoke-Service 'escape.SingleQuoteAll' @($value))[0] }
         'E' { @(Invoke-Service 'escape.ExpandDollar' @($value))[0] }
+        'P' {
+            if ($value -cmatch '\\[^n]') { Stop-Refused '${name@P}: the escapes of a prompt are not supported' }
+            & (Request-Code @('document', $value.Replace('\n', "`n")))
+        }
         'U' { Convert-Case $value '^^' }
         'u' { Convert-Case $value '^' }
         'L' { Convert-Case $value ',,' }

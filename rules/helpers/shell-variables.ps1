@@ -94,6 +94,8 @@ function Get-Computed([string]$name) {
         'EPOCHREALTIME' { return (([decimal]$now.Ticks - 621355968000000000) / 10000000).ToString('F6') }
         'BASHPID' { return [string]$sh.Pid }
         'PPID' { return $(if ($sh.ShellDepth) { $sh.KnowsParent = $true; [string]$sh.Pid } else { (Send-Request 'shell' 'parent')[0] }) }
+        'BASH_ARGV0' { return $sh.Script }
+        'PIPS_SHELL_PID' { return $sh.ShellPid }
         'BASH_SUBSHELL' { return [string]$sh.Level }
         'SHELLOPTS' { return @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[0] }
         'BASH_COMMAND' { return [string]$(if ($null -ne $sh.Trapped) { $sh.TrappedCommand } else { $sh.Command }) }
@@ -117,6 +119,9 @@ function Get-ComputedItems([string]$name) {
 
 function Set-Computed([string]$name, [string]$value) {
     if ($name -eq 'RANDOM') { $sh.Seed = @((Invoke-Arithmetic $value) -band 4294967295; -1) }
+    if ($name -eq 'BASH_ARGV0') { $sh.Script = $value }
+    # A job with a pips of its own keeps its shell's $$.
+    if ($name -eq 'PIPS_SHELL_PID') { $sh.ShellPid = $value }
     if ($name -eq 'SECONDS') { $sh.Began = [DateTime]::UtcNow.AddSeconds(-(Invoke-Arithmetic $value)) }
 }
 

@@ -14,7 +14,7 @@ import (
 
 // computed names the variables whose values the Get-Computed helper makes.
 const computed = "RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME BASHPID PPID BASH_SUBSHELL SHELLOPTS BASH_COMMAND LINENO " +
-	"PIPESTATUS BASH_VERSINFO DIRSTACK FUNCNAME BASH_SOURCE BASH_LINENO"
+	"PIPESTATUS BASH_VERSINFO DIRSTACK FUNCNAME BASH_SOURCE BASH_LINENO BASH_ARGV0 PIPS_SHELL_PID"
 
 // startingState lists entries of a new shell's tables: the table, the key and the value of each.
 type startingState struct {

@@ -100,8 +100,7 @@ func (g *generator) awaitsJobs() bool {
 
 func onlyAwaits(source *bash.Source) bool {
 	var starts, loops, waits, ids int
-	var lastStart, lastWait syntax.Pos
-	waitsForAll := false
+	var lastStart, lastWait, waitForAll syntax.Pos
 	for node := range syntax.Preorder(source.File) {
 		switch node := node.(type) {
 		case *syntax.Stmt:
@@ -114,7 +113,9 @@ func onlyAwaits(source *bash.Source) bool {
 			ids += strings.Count(source.Slice(node.Pos(), node.End()), "$!")
 		case *syntax.CallExpr:
 			if len(node.Args) > 0 && node.Args[0].Lit() == "wait" {
-				waits, lastWait, waitsForAll = waits+1, node.Pos(), len(node.Args) == 1
+				if waits, lastWait = waits+1, node.Pos(); len(node.Args) == 1 {
+					waitForAll = lastWait
+				}
 				ids += strings.Count(source.Slice(node.Args[0].Pos(), node.End()), "$!")
 			}
 		}
@@ -123,5 +124,5 @@ func onlyAwaits(source *bash.Source) bool {
 	if ids < strings.Count(source.Text, "$!") || slices.ContainsFunc([]string{"kill", "ps ", "pgrep", "disown", "jobs -", "${!}", ".pid"}, mentions) {
 		return false
 	}
-	return lastWait.After(lastStart) && (waitsForAll || loops == 0 && waits >= starts)
+	return waitForAll.After(lastStart) || lastWait.After(lastStart) && loops == 0 && waits >= starts
 }

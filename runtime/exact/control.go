@@ -55,10 +55,6 @@ func (g *generator) whileClause(c *syntax.WhileClause) {
 }
 
 func (g *generator) forClause(c *syntax.ForClause) {
-	if c.Select {
-		g.refuse(c, "select is not supported: use read and case")
-		return
-	}
 	switch head := c.Loop.(type) {
 	case *syntax.WordIter:
 		g.forWords(c, head)
@@ -81,7 +77,11 @@ func (g *generator) forWords(c *syntax.ForClause, head *syntax.WordIter) {
 	g.Line("if (-not ", items, ".Length) { $sh.Status = 0 }")
 	g.loop(func() {
 		item := g.Temp()
-		g.Open(":loop foreach (", item, " in ", items, ")")
+		if c.Select {
+			g.Open(":loop for (", item, " = $null; $null -ne (", item, " = Read-Choice ", items, " ($null -eq ", item, ")); )")
+		} else {
+			g.Open(":loop foreach (", item, " in ", items, ")")
+		}
 		g.traceText(bash.Bytes(g.source.Slice(c.ForPos, head.End())))
 		g.Assign(head.Name.Value, item)
 		g.statements(c.Do)

@@ -46,7 +46,7 @@ func (g *generator) transform(p *syntax.ParamExp) value {
 		op = p.Exp.Word.Lit()
 	}
 	switch op {
-	case "Q", "E", "U", "u", "L":
+	case "Q", "E", "U", "u", "L", "P":
 		v := g.fetch(p, true)
 		if !v.list {
 			g.Line("if ($null -eq ", v.expr, ") { $null = Get-Unset ", name, " }")

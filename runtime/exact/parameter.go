@@ -95,7 +95,7 @@ func (g *generator) special(name string, optional bool) ps.Code {
 	case "#":
 		return g.Let("[string]$sh.Arguments.Length")
 	case "$":
-		return g.Let("[string]$sh.Pid")
+		return g.Let("$sh.ShellPid")
 	case "-":
 		return g.Let("Format-Flags")
 	case "!":

@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Source is the text of a file, with the name that messages give it.
@@ -53,7 +54,7 @@ func Overlay(files fs.FS, pattern string, names []string) ([]Source, error) {
 	more, err := ReadFiles(names)
 	own := len(sources)
 	for _, source := range more {
-		if i := slices.IndexFunc(sources[:own], func(s Source) bool { return path.Base(s.Name) == filepath.Base(source.Name) }); i >= 0 {
+		if i := slices.IndexFunc(sources[:own], func(s Source) bool { return strings.EqualFold(path.Base(s.Name), filepath.Base(source.Name)) }); i >= 0 {
 			sources[i] = source
 		} else {
 			sources = append(sources, source)

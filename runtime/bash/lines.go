@@ -7,11 +7,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Saved returns a script's text as if it had been saved on Unix, where its first line ends in CRLF.
+// Saved returns a script's text as if it had been saved on Unix, where its first line ends in CRLF or every line in CR.
 func Saved(text string) string {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	if first, _, found := strings.Cut(text, "\n"); found && strings.HasSuffix(first, "\r") {
 		return strings.ReplaceAll(text, "\r\n", "\n")
+	} else if !found && (strings.HasSuffix(text, "\r") || strings.HasPrefix(text, "#!")) {
+		return strings.ReplaceAll(text, "\r", "\n")
 	}
 	return text
 }

@@ -4,6 +4,7 @@
 function Get-CommandLimit { if ($OnWindows) { 24000 } else { 131072 } }
 
 # Runs a command and returns its status. The utility's own status is kept.
+# $sh.Child.Unstarted then says that the command could not be run.
 function Invoke-Child([string[]]$words, [string]$folder, [switch]$NoInput) {
     $status, $utility = $sh.Status, $sh.Name
     $descriptors = $sh.Fd
@@ -11,6 +12,7 @@ function Invoke-Child([string[]]$words, [string]$folder, [switch]$NoInput) {
         $descriptors = $descriptors.Clone()
         $descriptors[0] = Open-Redirect '/dev/null' 'read'
     }
+    $sh.Child = @{ Level = $sh.Level + 1; Unstarted = $false }
     Invoke-External $words -Fd $descriptors -Cwd $(if (-not $folder.Equals($sh.Cwd)) { $folder })
     $sh.Status
     $sh.Status, $sh.Name = $status, $utility

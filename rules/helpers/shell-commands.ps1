@@ -47,7 +47,10 @@ function Invoke-Native([string[]]$words, [switch]$Last, [string]$As) {
     elseif ($outcome -eq 'ran') { return }
     elseif ($outcome -eq 'script') { Invoke-ScriptFile (ConvertTo-Bytes $sh.Reason) $words }
     elseif ($sh.Functions['command_not_found_handle'] -and $sh.Status -eq 127) { Invoke-Subshell { Invoke-Function (@('command_not_found_handle') + $words) } }
-    else { Write-Failure "$($words[0]): $($sh.Reason)" $sh.Status }
+    else {
+        if ($sh.Child.Level -eq $sh.Level) { $sh.Child.Unstarted = $true }
+        Write-Failure "$($words[0]): $($sh.Reason)" $sh.Status
+    }
 }
 
 # Says whether a folder that the script has put before the system's holds a program with a utility's name.

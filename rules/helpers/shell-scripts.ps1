@@ -71,7 +71,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
     if ($sh.ShellDepth -ge 100) { Stop-TooDeep "$($shellWords[0]): shells are nested more than 100 deep" }
     Invoke-Subshell {
         $sh.Environ = Get-Environment
-        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Line', 'OuterTraps', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
+        foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Line', 'OuterTraps', 'Child', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
         Initialize-Shell
         $sh.ShellDepth++
         $sh.ShellPid = [string]$sh.Pid

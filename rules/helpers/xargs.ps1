@@ -92,7 +92,7 @@ function Invoke-Batch {
     $status = Invoke-Child $command $sh.Cwd -NoInput:($File.Equals('-'))
     if ($status -eq 255) { Write-Failure "$($Words[0]): exited with status 255; aborting" 124 }
     elseif ($status -eq 141) { Write-Failure "$($Words[0]): terminated by signal 13" 125 }
-    elseif ($status -eq 126 -or $status -eq 127) { $sh.Status = $status }
+    elseif ($sh.Child.Unstarted) { $sh.Status = $status }
     else { if ($status) { $sh.Status = 123 }; return }
     break process
 }

@@ -109,6 +109,9 @@ func (r *renderer) utility(call *syntax.CallExpr, words []ps.Word, at place) sta
 		r.refuseUtility(call, name, err)
 		return stage{}
 	}
+	if !rules.Lookup(name).Builtin {
+		r.avoidOwnVariables(idiom.Code)
+	}
 	if !slices.Contains(r.rules, idiom.Rule.Name) {
 		r.rules = append(r.rules, idiom.Rule.Name)
 	}

@@ -44,6 +44,8 @@ type Script struct {
 	source  *bash.Source
 	options Options
 	names   *names
+	// avoided holds the variables that utilities' idioms set, in lower case.
+	avoided []string
 }
 
 // NewScript returns a Script for parsed bash.

@@ -32,6 +32,20 @@ type names struct {
 	taken map[string]bool
 }
 
+// avoidOwnVariables starts again where a utility's idiom sets a variable that has the name of one in the text.
+func (r *renderer) avoidOwnVariables(code ps.Code) {
+	for piece := range strings.SplitSeq(string(code), "$") {
+		rest := strings.TrimLeft(piece, nameCharacters)
+		name := strings.ToLower(strings.TrimSuffix(piece, rest))
+		sets := slices.ContainsFunc([]string{" = ", " += ", "++", " in "}, func(mark string) bool { return strings.HasPrefix(rest, mark) })
+		if sets && name != "" && !slices.Contains(r.avoided, name) {
+			if r.avoided = append(r.avoided, name); r.names != nil && r.names.taken[name] {
+				r.names, r.again = nil, true
+			}
+		}
+	}
+}
+
 func (s *Script) variable(name string) *variable {
 	if s.names == nil {
 		s.names = &names{map[string]*variable{}, map[string]bool{}}
@@ -39,7 +53,7 @@ func (s *Script) variable(name string) *variable {
 	}
 	v := s.names.get(name)
 	if v.code == "" {
-		v.code = s.names.spell(name, v)
+		v.code = s.names.spell(name, v, s.avoided)
 	}
 	return v
 }
@@ -52,7 +66,7 @@ func (n *names) get(name string) *variable {
 }
 
 // spell avoids PowerShell's own variables, those that idioms use, and names that differ only in case.
-func (n *names) spell(name string, v *variable) ps.Code {
+func (n *names) spell(name string, v *variable, avoided []string) ps.Code {
 	switch {
 	case !v.assigned && (name == "HOME" || name == "PWD"):
 		return ps.Code("$" + name)
@@ -63,6 +77,7 @@ func (n *names) spell(name string, v *variable) ps.Code {
 		"_", "args", "argv", "error", "event", "false", "foreach", "found", "home", "host", "input", "matches", "null", "ofs", "ok",
 		"pid", "profile", "pwd", "sender", "status", "subject", "switch", "this", "true", "turn",
 	}
+	reserved = append(reserved, avoided...)
 	for lower := strings.ToLower(name); n.taken[lower] || slices.Contains(reserved, lower) || strings.HasPrefix(lower, "saved_") && !strings.HasSuffix(lower, "_") || powershell.IsOwnVariable(name); lower += "_" {
 		name += "_"
 	}

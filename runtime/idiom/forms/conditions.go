@@ -76,6 +76,8 @@ func Unary(operator string, word ps.Word) (ps.Code, error) {
 		return "Test-Path " + path + " -PathType Container", nil
 	case "-s":
 		return item + ".Length -gt 0", nil
+	case "-x": // a file has no such mode on Windows
+		return "[bool](" + item + " | Where-Object UnixMode -NotMatch '^...[-S]')", nil
 	case "-L", "-h":
 		return item + ".LinkType -in 'SymbolicLink', 'Junction'", nil
 	}

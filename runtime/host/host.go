@@ -31,6 +31,9 @@ const (
 	statusConstrained = 77
 	greeting          = "pips-host-0 %d 0\n"
 
+	// keeperDelay lets a short first command have the processors to itself.
+	keeperDelay = time.Second
+
 	startLimit   = time.Minute
 	mostComplain = 2000
 	sigKill      = 9
@@ -68,8 +71,8 @@ type Host struct {
 
 	process *process.Process // of a host that this process started
 	keeper  *connection      // of one that is lent
-	// founding is the start of a keeper for the next command.
-	founding sync.WaitGroup
+	// found, if set, starts a keeper for the next command.
+	found func()
 }
 
 // Acquire returns a warm host, or a new one where none can be had. A new one is killed when this process ends.
@@ -81,7 +84,8 @@ func Acquire(ctx context.Context, options Options) (*Host, error) {
 	single := options
 	single.Env = With(options.Env, hasty)
 	if h, err = start(ctx, single); err == nil && vacant != "" {
-		h.founding.Go(func() { startKeeper(options, vacant) })
+		h.found = sync.OnceFunc(func() { startKeeper(options, vacant) })
+		time.AfterFunc(keeperDelay, h.found)
 	}
 	return h, err
 }
@@ -102,7 +106,9 @@ func (h *Host) Kill() {
 		_ = h.process.Signal(sigKill)
 	}
 	_, _ = h.To.Close(), h.From.Close()
-	h.founding.Wait()
+	if h.found != nil {
+		h.found()
+	}
 }
 
 // start returns once the host has the core helpers.

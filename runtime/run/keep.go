@@ -18,7 +18,7 @@ import (
 //go:embed drills.txt
 var drills string
 
-const drillRounds = 20
+const drillRounds = 18
 
 // Keep is the whole life of a keeper of warm hosts.
 func Keep(address, powerShell string, idle time.Duration) error {

@@ -95,9 +95,8 @@ function Import-Helpers([string]$source) {
     while ($HostLane.Imported -lt $HostLink.Helpers.Count) { . $HostLink.Helpers[$HostLane.Imported++] }
 }
 
-# -Deep has the host ended instead: on Windows, leaving that many calls overflows the stack.
-function Stop-Refused([string]$reason, [switch]$Deep) {
-    $null = Send-Request 'refuse' @($reason, "$Deep")
+function Stop-Refused([string]$reason) {
+    $null = Send-Request 'refuse' $reason
     break command
 }
 

@@ -58,13 +58,20 @@ function Join-EqualLines([hashtable]$Left, [hashtable]$Right) {
     $firsts = @(do { , $Left.Fields; Read-JoinLine $Left } while ($key.Equals($Left.Key)))
     $seconds = @(do { , $Right.Fields; Read-JoinLine $Right } while ($key.Equals($Right.Key)))
     if ($NoPairs) { return }
+    # Where a key repeats, each side's half of a line is put together once.
+    $halves = if ($seconds.Length -gt 1 -and $Format.Length -eq 0) {
+        , [string[]]@(foreach ($second in $seconds) { (Format-JoinedLine $null $second).Substring((Format-JoinedLine $null $second -KeyOnly).Length) + $end })
+    }
     foreach ($first in $firsts) {
-        foreach ($second in $seconds) { Add-JoinedLine $first $second }
+        if ($null -ne $halves) { $start = Format-JoinedLine $first $null; $null = $shared.Text.Append($start + [string]::Join($start, $halves)) }
+        else { foreach ($second in $seconds) { Add-JoinedLine $first $second } }
         if ($shared.Text.Length -gt 32KB) { Write-JoinedLines }
     }
 }
 
-function Add-JoinedLine([object[]]$First, [object[]]$Second) {
+function Add-JoinedLine([object[]]$First, [object[]]$Second) { $null = $shared.Text.Append((Format-JoinedLine $First $Second) + $end) }
+
+function Format-JoinedLine([object[]]$First, [object[]]$Second, [switch]$KeyOnly) {
     $key = if ($null -ne $First) { $First[$Keys[0]] } else { $Second[$Keys[1]] }
     $fields = if ($Format.Length -gt 0) {
         for ($i = 0; $i -lt $Format.Length; $i += 2) {
@@ -78,7 +85,7 @@ function Add-JoinedLine([object[]]$First, [object[]]$Second) {
         for ($i = 0; $i -lt $Second.Length; $i++) { if ($i -ne $Keys[1]) { $Second[$i] } }
     }
     if ($Empty.Length -gt 0) { $fields = foreach ($field in $fields) { if ($field.Length -gt 0) { $field } else { $Empty } } }
-    $null = $shared.Text.Append(($fields -join $joiner) + $end)
+    if ($KeyOnly) { @($fields)[0] } else { $fields -join $joiner }
 }
 
 function Write-JoinedLines {

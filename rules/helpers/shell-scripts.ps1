@@ -41,6 +41,12 @@ function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
     }
 }
 
+function Write-SyntaxError([string[]]$lines) {
+    $name = if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { "$($sh.File): -c" }
+    foreach ($line in $lines) { Write-Err "${name}: $line`n" }
+    $sh.Status = 2
+}
+
 function Invoke-ShellText([string]$text) { Invoke-Shell $text @('sh') }
 
 # A script that is run by its name takes its options from its #! line.

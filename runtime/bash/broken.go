@@ -3,6 +3,7 @@ package bash
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -35,6 +36,25 @@ func Before(err error) *Source {
 		return nil
 	}
 	return source
+}
+
+// Complaint returns the lines of bash's message for a sure syntax error, each without the script's name.
+func (e *Error) Complaint() []string {
+	line, _ := e.Position()
+	prefix := "line " + strconv.Itoa(line) + ": "
+	rest, _, _ := strings.Cut(e.Text[e.Offset:], "\n")
+	says := func(words string) bool { return strings.Contains(e.Reason, words) }
+	if rest == "" || !says("can only") && !says("names or assignments") {
+		return []string{prefix + e.Reason}
+	}
+	token := rest[:1]
+	if end := strings.IndexAny(rest+" ", " \t;&|()<>"); end > 0 {
+		token = rest[:end]
+	} else if len(rest) > 1 && rest[1] == rest[0] && rest[0] != '(' && rest[0] != ')' {
+		token = rest[:2]
+	}
+	whole := e.Text[strings.LastIndexByte(e.Text[:e.Offset], '\n')+1:e.Offset] + rest
+	return []string{prefix + "syntax error near unexpected token `" + Bytes(token) + "'", prefix + "`" + Bytes(whole) + "'"}
 }
 
 // isSure passes over the lines that hold something which bash reads only when it runs, or by other rules.

@@ -117,9 +117,6 @@ func (s *session) refuse(r request) (reply, error) {
 	}
 	if !r.alone {
 		return reply{}, refusal
-	} else if deep := r.fields[1] == "True"; deep {
-		r.lane.queued.Wait()
-		return reply{}, refusal
 	}
 	return fieldsReply(), nil
 }

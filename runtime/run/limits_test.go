@@ -7,6 +7,16 @@ import (
 	"pips/runtime/shelltest/cli"
 )
 
+func TestLateRefusalEndsTheWholeCommand(t *testing.T) {
+	u := cli.New(t)
+	for _, late := range []string{`eval "$x"`, `echo a | eval "$x"`, `echo "$x" > s.sh; source ./s.sh`} {
+		got := u.Run("run", "x='coproc cat'; echo before; "+late+" || echo caught; echo after")
+		if got.Status != 125 || got.Out != "before\n" || !strings.Contains(got.Err, "what came before it in the command has run") {
+			t.Errorf("%s: %+v", late, got)
+		}
+	}
+}
+
 func TestLimitsAreRefusals(t *testing.T) {
 	u := cli.New(t)
 	u.Setenv("PI_PS_WARM=1")

@@ -106,7 +106,8 @@ func (p *Program) file(text string, open bool) (ps.Code, error) {
 		return "", problem
 	}
 	code, err := p.render(source, open)
-	return "Invoke-Line {\n" + code + "}\nWrite-Failure " + ps.Bytes(problem.Error()) + " 2\n", err
+	broken, _ := errors.AsType[*bash.Error](problem)
+	return "Invoke-Line {\n" + code + "}\nWrite-SyntaxError " + ps.ByteWords(ps.Literals(broken.Complaint())) + "\n", err
 }
 
 func (p *Program) render(source *bash.Source, open bool) (ps.Code, error) {

@@ -1,12 +1,12 @@
 # The process table, and pgrep, pkill and killall.
 
-# Returns a table for each process. Own marks pips, its ancestors and this host.
+# Returns a table for each process. Own marks pips, this host and their ancestors.
 function Get-Processes {
-    , @(foreach ($record in (Invoke-Service 'system.Processes' @())) {
+    , @(foreach ($record in (Invoke-Service 'system.Processes' @($PID))) {
         $f = $record.Split([char]0)
         @{
             pid = [int]$f[0]; ppid = [int]$f[1]; pgid = [int]$f[2]; sid = [int]$f[3]; uid = $f[4]; user = $f[5]; tty = $f[6]; stat = $f[7]
-            nice = [int]$f[8]; Started = [long]$f[9]; Own = $f[10] -eq 'true' -or $f[0] -eq $PID
+            nice = [int]$f[8]; Started = [long]$f[9]; Own = $f[10] -eq 'true'
             name = $f[11]; args = if ($f[12]) { $f[12] } else { "[$($f[11])]" }
         }
     })

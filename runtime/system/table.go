@@ -2,6 +2,7 @@ package system
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -23,11 +24,15 @@ type entry struct {
 }
 
 // Processes returns a record for each process, in the order of their ids. Its fields, between NULs,
-// are those that the Get-Processes helper names.
-func Processes([]string) ([]string, error) {
+// are those that the Get-Processes helper names. The hosts, given by id, count as pips's own, with their keeper.
+func Processes(hosts []string) ([]string, error) {
 	table, err := readTable()
 	slices.SortFunc(table, func(a, b entry) int { return a.pid - b.pid })
 	own := lineage(table, os.Getpid())
+	for _, host := range hosts {
+		id, _ := strconv.Atoi(host)
+		maps.Copy(own, lineage(table, id))
+	}
 	records := make([]string, len(table))
 	for i, e := range table {
 		e.showAsJob()

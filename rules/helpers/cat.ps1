@@ -1,3 +1,6 @@
+# X
+# Tables: $in
+
 # A filter gets each block of whole lines, and returns what is printed for it.
 function Write-Files([string[]]$Files, [scriptblock]$Filter) {
     if ($Files.Length -eq 0) { $Files = '-' }

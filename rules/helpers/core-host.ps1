@@ -1,4 +1,5 @@
 # The host: runs one command after another, for as long as its input is open.
+# Tables: $first
 
 function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
     [Threading.Thread]::CurrentThread.CurrentCulture = [cultureinfo]::InvariantCulture
@@ -51,7 +52,7 @@ function New-Shell([string[]]$order) {
         Status = 0; Name = ''; Reason = ''; Started = 0; Fd = $descriptors
         Vars = [Collections.Hashtable]::new([StringComparer]::Ordinal)
         Cwd = ConvertTo-Text $order[2]; Pid = [int]$order[3]; Self = $order[4]; Script = $order[5]
-        Environ = $order[6].Split([char[]]@([char]0), [StringSplitOptions]::RemoveEmptyEntries)
+        Environ = $order[6]
     }
 }
 

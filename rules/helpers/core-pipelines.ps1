@@ -1,5 +1,6 @@
 # Subshells and pipelines. The stages of a pipeline run one after another on this thread. Those that
 # have not started are pending, and move to a worker as soon as the running stage has to wait.
+# Tables: $subshell $shell $runningStage $stage $stageRun $run
 
 function Invoke-Subshell([scriptblock]$subshellBody) {
     $subshell = New-Stage $subshellBody

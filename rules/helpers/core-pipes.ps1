@@ -1,5 +1,6 @@
 # Pipes in memory. One becomes a pipe of the system when a native program gets either end:
 # from then on the writer has an Id, and the reader turns to ReadId once the queue is empty.
+# Tables: $in $out $pipe $stream $captureWriter
 
 # Returns the reading and the writing stream.
 function New-Pipe([long]$limit) {

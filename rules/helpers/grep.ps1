@@ -1,4 +1,5 @@
 # grep. $Grep is the plan that runtime/grep wrote, and gains the state of the search.
+# Tables: $Grep $File $In
 
 function Search-Files([string[]]$Files, [hashtable]$Grep) {
     $sh.Name = 'grep'

@@ -1,3 +1,6 @@
+# X
+# Tables: $in
+
 # End is what ends a line, or empty to count bytes. AllBut makes Count the part that is left out.
 function Select-Head([string[]]$Files, [long]$Count, [string]$End, [switch]$AllBut, [string]$Headers) {
     if ($Files.Length -eq 0) { $Files = '-' }

@@ -76,7 +76,8 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
     }
     if ($sh.ShellDepth -ge 100) { Stop-TooDeep "$($shellWords[0]): shells are nested more than 100 deep" }
     Invoke-Subshell {
-        $sh.Environ = Get-Environment
+        $environment = Get-Environment
+        $sh.Environ = $environment -join "`0"
         foreach ($key in 'Call', 'Tested', 'Testing', 'Trapped', 'Line', 'OuterTraps', 'Child', 'Trace', 'TraceDepth', 'AllExport', 'LastJob', 'Seed', 'Getopts') { $sh.Remove($key) }
         Initialize-Shell
         $sh.ShellDepth++
@@ -84,7 +85,7 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
         $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0
         $sh.Arguments = @(for ($i = 1; $i -lt $shellWords.Length; $i++) { $shellWords[$i] })
         Invoke-InShell $sh {
-            $inherited = @($sh.Environ -cmatch '^BASH_FUNC_[^=\s]+%%=\(\) ')
+            $inherited = @($environment -cmatch '^BASH_FUNC_[^=\s]+%%=\(\) ')
             foreach ($entry in $inherited) { & (Request-Code @('function', $entry)) }
             if ($shellSetup) { & $shellSetup }
             & (Request-Code @($(if ($shellSetup -or $inherited.Length) { 'source' } else { 'script' }), $shellText))

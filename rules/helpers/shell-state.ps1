@@ -8,6 +8,7 @@
 # Options, Functions, Traps, Aliases and Jobs are replaced when they change, so copies share them.
 #
 # Control leaves by label: `shell` ends the shell, `function` returns, and `line` drops the rest of a line.
+# Tables: $start $copy
 
 function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments) {
     Initialize-Shell
@@ -18,7 +19,7 @@ function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments
 }
 
 function Initialize-Shell {
-    $key = $sh.Cwd + "`0" + ($sh.Environ -join "`0")
+    $key = $sh.Cwd + "`0" + $sh.Environ
     $start = $global:LastStart
     if ($null -eq $start -or -not $start.Key.Equals($key)) { $start = $global:LastStart = Get-Start $key }
     $sh.Vars = $start.Vars.Clone()
@@ -39,7 +40,7 @@ function Initialize-Shell {
 function Get-Start([string]$key) {
     $start = @{ Key = $key }
     foreach ($table in 'Vars', 'Attributes', 'Exports', 'Options', 'Nothing') { $start[$table] = [hashtable]::new() }
-    $reply = Send-Request 'shell' (@('start', (ConvertTo-Bytes $sh.Cwd)) + $sh.Environ)
+    $reply = Send-Request 'shell' @('start', (ConvertTo-Bytes $sh.Cwd), $sh.Environ)
     for ($i = 0; $i -lt $reply.Length; $i += 3) { $start[$reply[$i]][$reply[$i + 1]] = $reply[$i + 2] }
     $start
 }

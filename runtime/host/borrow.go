@@ -48,31 +48,67 @@ func address(options Options, rights string) (string, error) {
 	return filepath.Join(folder(options.Home), strconv.FormatUint(key.Sum64(), 36)+addressSuffix), nil
 }
 
-// borrow also returns the keeper's address, where nothing listens at it.
-func borrow(ctx context.Context, options Options) (h *Host, vacant string, err error) {
-	if options.Home == "" {
-		return nil, "", errNoKeeper
-	}
-	rights, err := rightsOf(os.Getpid())
-	if err != nil {
-		return nil, "", errNoKeeper
-	}
-	where, err := address(options, rights)
-	if err != nil {
-		return nil, "", errNoKeeper
-	}
-	keeper, err := dial(where)
-	if err != nil {
-		return nil, where, errNoKeeper
-	}
-	if h, err = ask(ctx, keeper, rights); err != nil {
-		keeper.close()
-	}
-	return h, "", err
+// Contact is the way to a host. It is made while the command is being translated.
+type Contact struct {
+	options Options
+	made    chan struct{}
+	// keeper is set where one may lend us a host, and vacant where nothing listens at our address.
+	keeper *connection
+	vacant string
 }
 
-func ask(ctx context.Context, keeper *connection, rights string) (*Host, error) {
-	if !keeper.sharesRights(rights) || keeper.send(wordLend) != nil {
+// Approach starts to look for a keeper. Close must follow.
+func Approach(options Options) *Contact {
+	c := &Contact{options: options, made: make(chan struct{})}
+	go func() {
+		defer close(c.made)
+		if options.Home != "" {
+			c.connect()
+		}
+	}()
+	return c
+}
+
+func (c *Contact) connect() {
+	rights, err := rightsOf(os.Getpid())
+	if err != nil {
+		return
+	}
+	where, err := address(c.options, rights)
+	if err != nil {
+		return
+	}
+	if keeper, err := dial(where); err != nil {
+		c.vacant = where
+	} else if keeper.sharesRights(rights) {
+		c.keeper = keeper
+	} else {
+		keeper.close()
+	}
+}
+
+// Close hangs up on a keeper that has not been asked for a host.
+func (c *Contact) Close() {
+	if <-c.made; c.keeper != nil {
+		c.keeper.close()
+		c.keeper = nil
+	}
+}
+
+func (c *Contact) borrow(ctx context.Context) (*Host, error) {
+	if <-c.made; c.keeper == nil {
+		return nil, errNoKeeper
+	}
+	h, err := ask(ctx, c.keeper)
+	if err == nil {
+		c.keeper = nil
+	}
+	c.Close()
+	return h, err
+}
+
+func ask(ctx context.Context, keeper *connection) (*Host, error) {
+	if keeper.send(wordLend) != nil {
 		return nil, errNoKeeper
 	}
 	stop := context.AfterFunc(ctx, keeper.interrupt)

@@ -59,6 +59,8 @@ type Options struct {
 	Home string
 	// Idle is how long a keeper waits for work.
 	Idle time.Duration
+
+	settings string // a file of leanSettings
 }
 
 // Host is an idle PowerShell that belongs to the caller until Release or Kill.
@@ -76,15 +78,15 @@ type Host struct {
 }
 
 // Acquire returns a warm host, or a new one where none can be had. A new one is killed when this process ends.
-func Acquire(ctx context.Context, options Options) (*Host, error) {
-	h, vacant, err := borrow(ctx, options)
+func (c *Contact) Acquire(ctx context.Context) (*Host, error) {
+	h, err := c.borrow(ctx)
 	if !errors.Is(err, errNoKeeper) {
 		return h, err
 	}
-	single := options
-	single.Env = With(options.Env, hasty)
-	if h, err = start(ctx, single); err == nil && vacant != "" {
-		h.found = sync.OnceFunc(func() { startKeeper(options, vacant) })
+	single := c.options
+	single.Env = With(single.Env, hasty)
+	if h, err = start(ctx, single); err == nil && c.vacant != "" {
+		h.found = sync.OnceFunc(func() { startKeeper(c.options, c.vacant) })
 		time.AfterFunc(keeperDelay, h.found)
 	}
 	return h, err
@@ -130,7 +132,7 @@ func start(ctx context.Context, options Options) (*Host, error) {
 	case !spare():
 		err = context.Cause(ctx)
 	case !greeted:
-		err = h.diagnose(options.PowerShell, said, complaints)
+		err = h.diagnose(options, said, complaints)
 	default:
 		return h, nil
 	}
@@ -156,11 +158,19 @@ func launch(options Options) (h *Host, complaints *os.File, err error) {
 	tree, _ := process.NewTree(process.TreeOptions{})
 	p, err := tree.Start(process.Spec{
 		Path: options.PowerShell, Dir: neutralFolder(), Own: true, Verbatim: true,
-		Args:  []string{options.PowerShell, "-NoLogo", "-NoProfile", "-NonInteractive", "-InputFormat", "None", "-Command", boot},
+		Args:  options.commandLine(),
 		Env:   With(options.Env, tuning[:]...),
 		Files: map[int]*os.File{0: theirs[0], 1: theirs[1], 2: theirs[2]},
 	})
 	return &Host{To: ours[0], From: ours[1], Loaded: helpers.Named("core-"), process: p}, ours[2], err
+}
+
+func (o Options) commandLine() []string {
+	args := []string{o.PowerShell, "-NoLogo", "-NoProfile", "-NonInteractive", "-InputFormat", "None"}
+	if o.settings == "" {
+		return append(args, "-Command", boot)
+	}
+	return append(args, "-SettingsFile", o.settings, "-Command", settingsCheck+boot)
 }
 
 // With returns env with the NAME=value entries of changes in place of its own.
@@ -190,15 +200,18 @@ func (h *Host) readGreeting() (said []byte, greeted bool) {
 	return said, false
 }
 
-func (h *Host) diagnose(path string, said []byte, complaints *os.File) error {
+func (h *Host) diagnose(options Options, said []byte, complaints *os.File) error {
 	select {
 	case <-h.process.Done():
 	case <-time.After(time.Second):
 		_ = h.process.Signal(sigKill)
 	}
 	status := h.process.Status()
+	if status == statusOwnSettings && options.settings != "" {
+		return errOwnSettings
+	}
 	more, _ := io.ReadAll(io.LimitReader(complaints, mostComplain))
-	return Unusable(path, status, bytes.TrimSpace(append(said[:min(len(said), mostComplain)], more...)))
+	return Unusable(options.PowerShell, status, bytes.TrimSpace(append(said[:min(len(said), mostComplain)], more...)))
 }
 
 // Unusable explains a PowerShell that ended with a status, having printed text, before it took a command.

@@ -33,6 +33,7 @@ func Keep(where string, options Options, drills []Drill) error {
 	} else if err != nil {
 		return err
 	}
+	options.settings = writeLeanSettings(where + ".json")
 	k := &keeper{pool: newPool(options, drills), rights: rights, stop: make(chan *connection)}
 	go func() {
 		for {
@@ -45,6 +46,7 @@ func Keep(where string, options Options, drills []Drill) error {
 		}
 	}()
 	stopper := k.await(door)
+	_ = os.Remove(options.settings)
 	door.remove()
 	k.pool.close()
 	if stopper != nil {

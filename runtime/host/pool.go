@@ -115,7 +115,7 @@ func (p *pool) drilling() int {
 func (p *pool) grow() {
 	p.starting++
 	go func() {
-		h, err := start(context.Background(), p.options)
+		h, err := startLean(p.options)
 		m := &member{Host: h, used: time.Now()}
 		p.mu.Lock()
 		p.starting--

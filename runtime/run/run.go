@@ -122,6 +122,9 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	if err := c.Complete(); err != nil {
 		return Result{}, err
 	}
+	powerShell, missing := host.Find(c.Settings.Executable, c.Dir, c.Env)
+	contact := host.Approach(c.hostOptions(powerShell))
+	defer contact.Close()
 	program, err := c.Translate()
 	if err != nil {
 		c.note(history.Refused, nil)
@@ -130,9 +133,8 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	if c.translated = !program.PowerShell || len(program.Names) > 0; c.translated {
 		c.note(history.Ran, program.Names)
 	}
-	powerShell, err := host.Find(c.Settings.Executable, c.Dir, c.Env)
-	if err != nil {
-		return Result{}, err
+	if missing != nil {
+		return Result{}, missing
 	}
 	tree, err := process.NewTree(process.TreeOptions{LeaderOnly: !c.Settings.KillTree, Grace: c.Grace})
 	if err != nil {
@@ -140,10 +142,11 @@ func (c *Command) run(ctx context.Context) (Result, error) {
 	}
 	var result Result
 	if program.PowerShell {
+		contact.Close()
 		result, err = c.runPowerShell(ctx, tree, powerShell, program.Script)
 		c.hint(powerShell)
 	} else {
-		result, err = c.runTranslated(ctx, tree, powerShell, program)
+		result, err = c.runTranslated(ctx, tree, contact, program)
 	}
 	if cause := c.stopper.cause.Load(); cause != nil || err != nil {
 		tree.Kill()
@@ -206,12 +209,16 @@ func (c *Command) Translate() (*translate.Program, error) {
 	return translate.Exact(text, translate.Options{Dialect: language, Installed: installed, Name: c.Name, Args: c.Args})
 }
 
-func (c *Command) runTranslated(ctx context.Context, tree *process.Tree, powerShell string, program *translate.Program) (Result, error) {
+func (c *Command) hostOptions(powerShell string) host.Options {
 	options := host.Options{PowerShell: powerShell, Self: c.Self, Env: c.Env, Idle: c.Settings.Idle}
 	if c.Settings.Warm {
 		options.Home = c.Settings.Home
 	}
-	h, err := host.Acquire(ctx, options)
+	return options
+}
+
+func (c *Command) runTranslated(ctx context.Context, tree *process.Tree, contact *host.Contact, program *translate.Program) (Result, error) {
+	h, err := contact.Acquire(ctx)
 	if err != nil {
 		return Result{}, err
 	}

@@ -26,7 +26,7 @@ func (p *Program) Serve(request []string) ([]string, error) {
 	args := request[min(1, len(request)):]
 	switch kind, first, second := fields[0], fields[1], fields[2]; kind {
 	case "start":
-		return builtin.Start(first, args[min(1, len(args)):]), nil
+		return builtin.Start(first, strings.FieldsFunc(second, func(r rune) bool { return r == 0 })), nil
 	case "saved":
 		return []string{bash.Saved(first)}, nil
 	case "lines":

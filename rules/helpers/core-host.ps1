@@ -23,9 +23,10 @@ function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
 function Invoke-Order([string[]]$order) {
     if ($order[1].Length -or $HostLane.Imported -lt $HostLink.Helpers.Count) { Import-Helpers $order[1] }
     $global:sh = $first = New-Shell $order
-    $global:v = $sh.Vars
     $stdin = $sh.Fd[0]
-    :command do { :process do { $null = . ([scriptblock]::Create($order[0])) } while ($false) } while ($false)
+    Initialize-Shell
+    $sh.SystemPath, $sh.ShellPid = $sh.Vars['PATH'], $order[3]
+    :command do { :process do { $null = Invoke-InShell $sh ([scriptblock]::Create($order[0])) } while ($false) } while ($false)
     $HostLane.Pending.Clear()
     $HostLane.Code.Clear()
     $HostLane.Stage = $null
@@ -36,7 +37,7 @@ function Invoke-Order([string[]]$order) {
     }
     $HostLink.Troubled = $HostLink.Signalled = $false
     $folder = ConvertTo-Bytes $first.Cwd
-    $global:sh = $global:v = $null
+    $global:sh = $null
     Send-Notice 'd' $first.Status "$($HostLink.Busy.Count) $($stdin.Buffer.Length - $stdin.At) $folder"
 }
 
@@ -50,7 +51,6 @@ function New-Shell([string[]]$order) {
     }
     @{
         Status = 0; Name = ''; Reason = ''; Started = 0; Fd = $descriptors
-        Vars = [Collections.Hashtable]::new([StringComparer]::Ordinal)
         Cwd = ConvertTo-Text $order[2]; Pid = [int]$order[3]; Self = $order[4]; Script = $order[5]
         Environ = $order[6]
     }

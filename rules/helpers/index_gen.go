@@ -821,7 +821,6 @@ var functions = [...]function{
 	{"Invoke-Late", 32},
 	{"Invoke-Let", 29},
 	{"Invoke-Line", 0},
-	{"Invoke-Main", 0},
 	{"Invoke-Native", 32},
 	{"Invoke-Nicely", 106},
 	{"Invoke-OnFiles", 36},

@@ -10,14 +10,6 @@
 # Control leaves by label: `shell` ends the shell, `function` returns, and `line` drops the rest of a line.
 # Tables: $start $copy
 
-function Invoke-Main([scriptblock]$mainBody, [string]$Name, [string[]]$Arguments) {
-    Initialize-Shell
-    $sh.SystemPath, $sh.ShellPid = $sh.Vars['PATH'], [string]$sh.Pid
-    if ($Name) { $sh.Script = $sh.File = $Name; $sh.FromFile = $true }
-    if ($Arguments.Length) { $sh.Arguments = $Arguments }
-    Invoke-InShell $sh $mainBody
-}
-
 function Initialize-Shell {
     $key = $sh.Cwd + "`0" + $sh.Environ
     $start = $global:LastStart

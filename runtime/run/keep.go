@@ -13,7 +13,8 @@ import (
 	"pips/runtime/process"
 )
 
-// drills holds a command on each line. PowerShell turns a function into machine code only after many calls.
+// drills holds a command on each line. PowerShell turns a function into machine code only after many calls, so
+// those before the empty line are repeated. The others run once, which loads their helpers.
 //
 //go:embed drills.txt
 var drills string
@@ -24,17 +25,21 @@ const drillRounds = 18
 func Keep(address, powerShell string, idle time.Duration) error {
 	folder := address + ".drills"
 	defer func() { _ = os.RemoveAll(folder) }()
+	common, rare, _ := strings.Cut(drills, "\n\n")
+	common += "\n"
 	var all []host.Drill
-	for range drillRounds {
-		for text := range strings.Lines(drills) {
-			all = append(all, func(ctx context.Context, h *host.Host) error { return drill(ctx, h, folder, text) })
-		}
+	add := func(text string, language dialect.Dialect) {
+		all = append(all, func(ctx context.Context, h *host.Host) error { return drill(ctx, h, folder, text, language) })
 	}
+	for text := range strings.Lines(common + rare + strings.Repeat(common, drillRounds-1)) {
+		add(text, dialect.Bash)
+	}
+	add("[GC]::Collect()", dialect.PowerShell) // or a real command would pay for all that compiling has left behind
 	return host.Keep(address, host.Options{PowerShell: powerShell, Env: os.Environ(), Idle: idle}, all)
 }
 
 // drill runs a command in a folder that is gone again afterwards, and drops its output.
-func drill(ctx context.Context, h *host.Host, folder, text string) error {
+func drill(ctx context.Context, h *host.Host, folder, text string, language dialect.Dialect) error {
 	const sample = "alpha 1 one\nbeta 2 two\ngamma 3 three\n"
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
 	if err != nil {
@@ -42,10 +47,11 @@ func drill(ctx context.Context, h *host.Host, folder, text string) error {
 	}
 	defer null.Close()
 	defer func() { _ = os.RemoveAll(folder) }()
-	c := Command{Text: text, Dialect: dialect.Bash, Checked: true, Dir: folder, Env: []string{}, Files: [3]*os.File{null, null, null}, stopper: &stopper{}}
+	c := Command{Text: text, Dialect: language, Checked: true, Dir: folder, Env: []string{}, Files: [3]*os.File{null, null, null}, stopper: &stopper{}}
 	if err := errors.Join(os.MkdirAll(folder+"/d", 0o700), os.WriteFile(folder+"/d/f.txt", []byte(sample), 0o600), c.Complete()); err != nil {
 		return err
 	}
+	c.Env = append(c.Env, "PIPS="+c.Self)
 	program, err := c.Translate()
 	if err != nil {
 		return err

@@ -49,13 +49,13 @@ func Exact(text string, o Options) (*Program, error) {
 	}
 	var start ps.Code
 	if o.Name != "" {
-		start += " -Name " + ps.Bytes(o.Name)
+		start += "$sh.Script = $sh.File = " + ps.Bytes(o.Name) + "; $sh.FromFile = $true\n"
 	}
 	if len(o.Args) > 0 {
-		start += " -Arguments " + ps.ByteWords(ps.Literals(o.Args))
+		start += "$sh.Arguments = [string[]]" + ps.ByteWords(ps.Literals(o.Args)) + "\n"
 	}
 	slices.Sort(result.Names)
-	program.Script, program.Names = string("Invoke-Main"+start+" {\n"+result.Code+"}\n"), slices.Compact(result.Names)
+	program.Script, program.Names = string(start+result.Code), slices.Compact(result.Names)
 	return program, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -19,7 +20,7 @@ import (
 //go:embed drills.txt
 var drills string
 
-const drillRounds = 18
+const drillRounds = 32
 
 // Keep is the whole life of a keeper of warm hosts.
 func Keep(address, powerShell string, idle time.Duration) error {
@@ -32,7 +33,7 @@ func Keep(address, powerShell string, idle time.Duration) error {
 		all = append(all, func(ctx context.Context, h *host.Host) error { return drill(ctx, h, folder, text, language) })
 	}
 	for text := range strings.Lines(common + rare + strings.Repeat(common, drillRounds-1)) {
-		add(text, dialect.Bash)
+		add(fmt.Sprint("drill=", len(all), "; ", text), dialect.Bash) // PowerShell would not compile the same text again
 	}
 	add("[GC]::Collect()", dialect.PowerShell) // or a real command would pay for all that compiling has left behind
 	return host.Keep(address, host.Options{PowerShell: powerShell, Env: os.Environ(), Idle: idle}, all)

@@ -9,6 +9,7 @@ function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
         Core = $core; Helpers = [Collections.ArrayList]::Synchronized([Collections.ArrayList]::new())
         Mail = @{ 0 = [Collections.Queue]::new() }; Reading = $false; Troubled = $false; Signalled = $false
         Idle = [Collections.Stack]::new(); Busy = [Collections.Hashtable]::Synchronized(@{})
+        Blocks = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
         Files = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
     } 0
     Send-Notice 'pips-host-' $PSVersionTable.PSVersion.Major
@@ -26,7 +27,7 @@ function Invoke-Order([string[]]$order) {
     $stdin = $sh.Fd[0]
     Initialize-Shell
     $sh.SystemPath, $sh.ShellPid = $sh.Vars['PATH'], $order[3]
-    :command do { :process do { $null = Invoke-InShell $sh ([scriptblock]::Create($order[0])) } while ($false) } while ($false)
+    :command do { :process do { $null = Invoke-InShell $sh (New-Block $order[0]) } while ($false) } while ($false)
     $HostLane.Pending.Clear()
     $HostLane.Code.Clear()
     $HostLane.Stage = $null

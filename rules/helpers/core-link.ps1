@@ -74,17 +74,25 @@ function Invoke-Service([string]$name, [string[]]$arguments) {
     (Send-Request "service $name" $arguments)
 }
 
+# [scriptblock]::Create would keep the last thousand texts compiled, which comes to over 100 MB.
+function New-Block([string]$text) {
+    $blocks = $HostLink.Blocks
+    if ($null -ne ($block = $blocks[$text])) { return $block }
+    if ($blocks.get_Count() -ge 48) { $blocks.Clear() }
+    ($blocks[$text] = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$null).GetScriptBlock())
+}
+
 function Request-Code([string[]]$request) {
     $reply = Send-Request 'code' $request
     Import-Helpers $reply[1]
-    [scriptblock]::Create($reply[0])
+    New-Block $reply[0]
 }
 
 function Import-Code([string]$text) {
     $block = $HostLane.Code[$text]
     if ($null -eq $block) {
         Import-Helpers (Send-Request 'needs' (ConvertTo-Bytes $text))[0]
-        $block = $HostLane.Code[$text] = [scriptblock]::Create($text)
+        $block = $HostLane.Code[$text] = New-Block $text
     }
     $block
 }

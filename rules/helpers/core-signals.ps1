@@ -16,4 +16,4 @@ function Receive-Interrupt {
 }
 
 # A stage that was still pending hears of the signal before it does anything.
-function Get-InterruptedBody([scriptblock]$body) { [scriptblock]::Create("Receive-Interrupt`n$body") }
+function Get-InterruptedBody([scriptblock]$body) { New-Block "Receive-Interrupt`n$body" }

@@ -43,7 +43,7 @@ function Invoke-Task([hashtable]$task) {
     if ($HostLane.Imported -lt $HostLink.Helpers.Count) { Import-Helpers }
     $HostLane.Dirty = $true
     # A script block stays tied to the runspace that made it.
-    for ($i = $task.First; $i -lt $task.Stages.Length; $i++) { $task.Stages[$i].Body = [scriptblock]::Create($task.Stages[$i].Body.ToString()) }
+    for ($i = $task.First; $i -lt $task.Stages.Length; $i++) { $task.Stages[$i].Body = New-Block $task.Stages[$i].Body.ToString() }
     Invoke-Stages $task.Stages $task.First $false
     $stage = $task.Stages[0]
     if ($task.Loose -and $null -ne $stage.Program) { $stage.Shell.Status = Wait-Program $stage.Program }

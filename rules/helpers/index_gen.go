@@ -878,6 +878,7 @@ var functions = [...]function{
 	{"New-Ancestors", 47},
 	{"New-Array", 30},
 	{"New-Awk", 11},
+	{"New-Block", 9},
 	{"New-Find", 65},
 	{"New-FindBatch", 67},
 	{"New-Folder", 47},

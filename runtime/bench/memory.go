@@ -25,16 +25,16 @@ func memoryRows() []Row {
 	}
 }
 
-// peakMemory runs the pipeline in a new host, and asks Linux for that host's greatest resident size.
+// peakMemory runs the pipeline in a new host that has rehearsed, and asks Linux for that host's greatest resident size.
 func (b *Bench) peakMemory(file string) (Figure, error) {
 	if err := errors.Join(b.need(file), b.stopHosts()); err != nil {
 		return Figure{}, err
 	}
-	// The first command only leaves a host behind.
-	for _, command := range []string{"true", strings.Replace(streaming, "FILE", file, 1)} {
-		if _, _, err := b.time([]string{b.Pips, "run", command}); err != nil {
-			return Figure{}, err
-		}
+	if err := b.warm(); err != nil {
+		return Figure{}, err
+	}
+	if _, _, err := b.time([]string{b.Pips, "run", strings.Replace(streaming, "FILE", file, 1)}); err != nil {
+		return Figure{}, err
 	}
 	keepers, err := host.List(b.home())
 	if err != nil || len(keepers) != 1 || len(keepers[0].Hosts) != 1 {

@@ -20,7 +20,7 @@ import (
 //go:embed drills.txt
 var drills string
 
-const drillRounds = 32
+const drillRounds = 20
 
 // Keep is the whole life of a keeper of warm hosts.
 func Keep(address, powerShell string, idle time.Duration) error {

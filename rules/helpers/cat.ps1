@@ -1,4 +1,4 @@
-# X
+# cat.
 # Tables: $in
 
 # A filter gets each block of whole lines, and returns what is printed for it.

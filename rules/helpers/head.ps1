@@ -1,4 +1,4 @@
-# X
+# head, and what tail shares with it.
 # Tables: $in
 
 # End is what ends a line, or empty to count bytes. AllBut makes Count the part that is left out.

@@ -100,12 +100,12 @@ func (s Set) Files() []string {
 	return names
 }
 
-// Source returns the text of the files, in the order of Files.
+// Source returns the text of the files as a host gets it, in the order of Files.
 func (s Set) Source() string {
 	var sources []string
 	for i := range files {
 		if s.holds(i) {
-			sources = append(sources, Indexed(*files[i].source))
+			sources = append(sources, indexed(*files[i].source))
 		}
 	}
 	return strings.Join(sources, "\n")

@@ -6,7 +6,7 @@ import (
 )
 
 // .NET compiles code for each field name that PowerShell first meets after a dot, but only once for
-// all indexing. So a host gets `$sh.Status` as `$sh["Status"]`, which shortens its first command by a fifth.
+// all indexing. So a host gets `$sh.Status` as `$sh["Status"]`, which shortens its first command.
 //
 // That holds for the variables of everyTable, and for those that a file lists in a comment after
 // tablesMark. Each must always hold a hashtable there: unlike a dot, an index fails on $null.
@@ -15,8 +15,8 @@ const (
 	tablesMark = "\n# Tables: "
 )
 
-// Indexed returns PowerShell in which the fields of tables are reached by index.
-func Indexed(source string) string {
+// indexed returns PowerShell in which the fields of tables are reached by index.
+func indexed(source string) string {
 	_, listed, _ := strings.Cut(source, tablesMark)
 	listed, _, _ = strings.Cut(listed, "\n")
 	tables := strings.Fields(everyTable + " " + listed)

@@ -11,7 +11,7 @@ function New-TextInput([string]$bytes) {
 }
 
 function Open-Input([string]$name) {
-    if ($name.Equals('-')) { $name = '/dev/stdin' }
+    if ($name.Equals('-')) { return Get-Stream 0 }
     if ($name.StartsWith('/dev/', [StringComparison]::Ordinal) -and $null -ne ($n = Get-Descriptor $name)) { return Get-Stream $n }
     $path = Resolve-Name $name
     if ($null -ne ($file = Open-File $path)) {

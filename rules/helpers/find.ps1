@@ -15,7 +15,7 @@ function Invoke-Find([string[]]$starts, [scriptblock]$visit) {
             $entry = Get-Entry (Resolve-Operand $start)
             if (-not $entry) { Write-FindFailure (ConvertTo-Text $start) $sh.Reason; continue }
             $find.Start = ConvertTo-Text $start
-            & $visit @($entry) @{ Entries = @($entry) } '' 0 $find.Found (ConvertTo-Text (Get-LastPart $start)) $find.Start
+            & $visit @{ Entries = @($entry); Depth = 0; Search = $find; Name = ConvertTo-Text (Get-LastPart $start) }
         }
         Write-Found
         foreach ($batch in $find.Batches) { & $batch.Run $batch }
@@ -24,8 +24,9 @@ function Invoke-Find([string[]]$starts, [scriptblock]$visit) {
     }
 }
 
-function Enter-FindFolder($folder, $path, $depth) {
-    $search = $find
+function Enter-FindFolder($folder, $path, $above) {
+    $search = $above.Search
+    $depth = $above.Depth
     if ($search.Found.Length -gt 16KB) { Write-Found }
     if ($search.OneDevice) {
         $device = (Get-Status @($folder.FullName)).Device
@@ -42,7 +43,7 @@ function Enter-FindFolder($folder, $path, $depth) {
     if (-not $entries.Length) { return }
     if ($search.Follow) { $search.Open[$folder.FullName] = $path }
     $prefix = if ($path[-1] -eq [char]'/') { $path } else { $path + '/' }
-    & $search.Visit $entries @{ Entries = $entries; Folder = $folder; Ordinary = $OnWindows } $prefix ($depth + 1) $search.Found
+    & $search.Visit @{ Entries = $entries; Folder = $folder; Ordinary = $global:OnWindows; Prefix = $prefix; Depth = $depth + 1; Search = $search }
     if ($search.Follow) { $search.Open.Remove($folder.FullName) }
 }
 

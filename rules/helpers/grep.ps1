@@ -17,10 +17,8 @@ function Search-Files([string[]]$Files, [hashtable]$Grep) {
     if ($Files.Length -eq 0) {
         if ($Grep.Walker) { & $Grep.Walker $Grep (Resolve-Name '.') '' } else { $Files = '-' }
     }
-    foreach ($name in $Files) {
-        Search-Operand $Grep $name
-        if ($Grep.Done) { break }
-    }
+    if ($Files.Length -gt 3) { Search-Operands $Grep $Files }
+    else { foreach ($name in $Files) { if (-not $Grep.Done) { Search-Operand $Grep $name } } }
     if ($Grep.Done) { $sh.Status = 0 } elseif (-not $sh.Status -and -not $Grep.Found) { $sh.Status = 1 }
 }
 

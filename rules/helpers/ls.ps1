@@ -13,7 +13,7 @@ function Write-Listing(
     }
     if (-not $Layout) { $Layout = 'single' }
     $decorated = $Layout -ne 'single' -or $Marks -or $Inodes -or $Blocks -or ($Quoting -and $Quoting -ne 'literal')
-    $detailed = $Layout -eq 'long' -or $Marks -or $Inodes -or $Blocks -or $Recursive -or $FoldersFirst -or $Order -eq 'time' -or $Order -eq 'size'
+    $detailed = $Layout -eq 'long' -or $Marks -or $Inodes -or $Blocks -or ($Recursive -and ($decorated -or $Order -or $Follow -eq 'always')) -or $FoldersFirst -or $Order -eq 'time' -or $Order -eq 'size'
     $titled = $Names.Length -gt 1 -or $Recursive
     $listing = @{ Begun = $false; Open = @{} }
     if (-not $Names.Length) {
@@ -51,6 +51,7 @@ function Write-ListedFolder([string]$name, [string]$native, [int]$trouble) {
         [Array]::Sort([Array]$entries, [Collections.IComparer][StringComparer]::Ordinal)
         if ($Reverse) { [Array]::Reverse($entries) }
         if ($entries.Length) { Write-Out (($entries -join "`n") + "`n") }
+        if ($Recursive) { Write-InnerFolders $name $prefix $entries }
         return
     }
     $items = Get-ListedOrder @(Get-ListedItems $entries $joined $prefix $name)
@@ -69,6 +70,15 @@ function Write-ListedFolder([string]$name, [string]$native, [int]$trouble) {
         Write-ListedFolder $inner $item.Native 1
         $listing.Open.Remove($identity)
     }
+}
+
+# Lists the folders among a folder's entries, without asking for the status of the others.
+function Write-InnerFolders([string]$name, [string]$native, [string[]]$entries) {
+    $folders = [hashtable]::new()
+    try { $found = [IO.DirectoryInfo]::new($native).GetDirectories() } catch { return }
+    foreach ($folder in $found) { if (-not (Test-Link $folder)) { $folders[(ConvertTo-Bytes $folder.Name)] = $native + $folder.Name } }
+    if (-not $folders.get_Count()) { return }
+    foreach ($entry in $entries) { if ($folders[$entry]) { Write-ListedFolder (Join-Name $name $entry) $folders[$entry] 1 } }
 }
 
 # Returns a table for each entry of a folder: its Name and, where the options need it, its status.

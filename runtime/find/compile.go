@@ -37,9 +37,10 @@ func Compile(words []string) (ps.Code, error) {
 		return "", err
 	}
 	return ps.Join(c.setup, "\n") + "\nInvoke-Find " + ps.ByteWords(ps.Literals(s.starts)) + " {\n" +
-		"    param($entries, $level, $prefix, $depth, $found, $name, $path)\n" +
+		"    param($level)\n" +
+		"    $prefix = $level.Prefix; $depth = $level.Depth; $found = $level.Search.Found; $name = $level.Name; $path = $level.Search.Start\n" +
 		"    $i = -1\n" +
-		"    foreach ($e in $entries) {\n        " + ps.Join(c.visit(test), "\n        ") + "\n    }\n}", nil
+		"    foreach ($e in $level.Entries) {\n        " + ps.Join(c.visit(test), "\n        ") + "\n    }\n}", nil
 }
 
 // wantedName returns a .NET search pattern, or "". For an entry that it leaves out, the expression is false and does nothing.
@@ -70,7 +71,7 @@ func (c *compiler) visit(test ps.Code) []ps.Code {
 	if c.maxDepth >= 0 {
 		descend += " -and $depth -lt " + ps.Int(c.maxDepth)
 	}
-	descend = "if (" + descend + ") { Enter-FindFolder $e $path $depth }"
+	descend = "if (" + descend + ") { Enter-FindFolder $e $path $level }"
 	if c.depthFirst {
 		return append(lines, descend, evaluate)
 	}

@@ -15,6 +15,7 @@ function Join-Files([string[]]$Files, [int[]]$Keys, [bool[]]$Unpaired, [switch]$
             foreach ($side in $sides) { $side.Key = $null; Read-JoinLine $side }
         }
         while ($null -ne $left.Key -and $null -ne $right.Key) {
+            if ($null -ne $left.Rests -and $null -ne $right.Rests -and (Join-RisingLines $left $right)) { continue }
             $sign = [string]::CompareOrdinal($left.Key, $right.Key)
             if ($sign -eq 0) { Join-EqualLines $left $right; continue }
             Skip-UnpairedLine ([int]($sign -gt 0))
@@ -32,20 +33,56 @@ function Read-JoinLine([hashtable]$Side) {
         Write-JoinedLines
         $Side.At = 0
         if ($null -eq $Side.Lines -or $null -eq ($Side.Lines = Read-LineArray $Side.In $end)) { $Side.Key = $Side.Fields = $null; return }
+        Split-JoinLines $Side
     }
-    $line = $Side.Lines[$Side.At++]
+    $at = $Side.At++
     $Side.Number++
-    $trimmed = if ($Separator.Length -gt 0) { $line } else { $line -creplace '[ \t\n]+', ' ' -creplace '\A ' }
-    $Side.Fields = $fields = @(if ($trimmed.Length -gt 0) { $trimmed.Split($joiner[0]) })
-    $key = [string]$fields[$Side.Field]
-    if ($Fold) { $key = Convert-AsciiCase $key }
+    $row = $Side.Rows[$at]
+    $Side.Fields = @(if ($row.Length -gt 0) { $row.Split($joiner[0]) })
+    $key = $Side.LineKeys[$at]
     if ($shared.Checking -and -not $Side.Disordered -and [string]::CompareOrdinal($Side.Key, $key) -gt 0) {
         Write-JoinedLines
-        Write-Failure "$($Side.Name):$($Side.Number): is not sorted: $line"
+        Write-Failure "$($Side.Name):$($Side.Number): is not sorted: $($Side.Lines[$at])"
         if ($Order -eq 'check') { break process }
         $Side.Disordered = $true
     }
     $Side.Key = $key
+}
+
+# Gives a block of lines its Rows, which have one joiner between fields, and the LineKeys by which they compare.
+function Split-JoinLines([hashtable]$Side) {
+    $Side.Rows = [string[]]$(if ($Separator.Length -gt 0) { $Side.Lines } else { $Side.Lines -creplace '[ \t\n]{2,}|[\t\n]', ' ' -creplace '\A ' })
+    $mark = '\x{0:X2}' -f [int]$joiner[0]
+    $Side.LineKeys = [string[]]($Side.Rows -creplace "(?s)\A(?:(?:[^$mark]*$mark){$($Side.Field)}([^$mark]*))?.*\z", '$1')
+    if ($Fold) { $Side.LineKeys = (Convert-AsciiCase ($Side.LineKeys -join [char]256)).Split([char]256) }
+    $Side.Rests = $null
+    if ($Format.Length -or $Auto -or $Empty.Length -or $Side.Field) { return }
+    $Side.Rests = [string[]]($Side.Rows -creplace "\A[^$mark]+")
+}
+
+# Passes the lines that follow in both blocks for as long as each file's keys rise, and says whether there were any.
+# The last line of a block, and all else that needs care, is left to the caller.
+function Join-RisingLines([hashtable]$Left, [hashtable]$Right) {
+    [string[]]$firsts, [string[]]$seconds, [string[]]$rows, [string[]]$rests = $Left.LineKeys, $Right.LineKeys, $Left.Rows, $Right.Rests
+    [int]$i, [int]$j = ($Left.At - 1), ($Right.At - 1)
+    [Text.StringBuilder]$text = $shared.Text
+    [bool]$printed, [bool]$checked, [string]$lineEnd = (-not $NoPairs), $shared.Checking, $end
+    while ($i + 1 -lt $firsts.Length -and $j + 1 -lt $seconds.Length) {
+        [int]$sign = [string]::CompareOrdinal($firsts[$i], $seconds[$j])
+        [int]$leftStep = if ($sign -le 0) { [string]::CompareOrdinal($firsts[$i + 1], $firsts[$i]) } else { 1 }
+        [int]$rightStep = if ($sign -ge 0) { [string]::CompareOrdinal($seconds[$j + 1], $seconds[$j]) } else { 1 }
+        if (-not $leftStep -or -not $rightStep -or ($checked -and ($leftStep -lt 0 -or $rightStep -lt 0))) { break }
+        if ($sign -and (-not $checked -or $Unpaired[[int]($sign -gt 0)])) { break }
+        if (-not $sign -and $printed) { $null = $text.Append($rows[$i] + $rests[$j] + $lineEnd) }
+        if ($sign -le 0) { $i++ }
+        if ($sign -ge 0) { $j++ }
+    }
+    $moved = $false
+    foreach ($side in $Left, $Right) {
+        if ($i -ge $side.At) { $side.Number += $i - $side.At; $side.At, $side.Key = $i, $side.LineKeys[$i - 1]; Read-JoinLine $side; $moved = $true }
+        $i = $j
+    }
+    $moved
 }
 
 function Skip-UnpairedLine([int]$Index) {

@@ -2,6 +2,7 @@
 
 # An item is a word, or a table with the Name and Items of an array.
 function Invoke-Declare([string]$builtin, [object[]]$items) {
+    if ($builtin.Equals('local') -and $items.Length -eq 1 -and (Add-PlainLocal $items[0])) { return }
     $on = $off = ''
     for ($first = 0; $items[$first] -is [string] -and $items[$first] -cmatch '^[-+].'; $first++) {
         if ($items[$first] -eq '--') { $first++; break }
@@ -27,6 +28,19 @@ function Invoke-Declare([string]$builtin, [object[]]$items) {
         if ($sh.Status) { $failed = 1 }
     }
     $sh.Status = $failed
+}
+
+# Does `local name=value` for a name with no attributes, which is most of a function's cost, or returns false.
+function Add-PlainLocal($item) {
+    $shell = $sh
+    if ($item -isnot [string] -or $item -cnotmatch '^([A-Za-z_][A-Za-z0-9_]*)=' -or $shell.AllExport -or $null -eq $shell.Call.Frame) { return $false }
+    $name, $frame = $Matches[1], $shell.Frames[$shell.Call.Frame]
+    if ($flags = $shell.Attributes[$name]) { return $false }
+    if (-not $frame.ContainsKey($name)) { $frame[$name] = $shell.Vars[$name], $flags, $null, $null, $shell.Exports[$name] }
+    $shell.Attributes[$name] = ''
+    $shell.Vars[$name] = $item.Substring($name.Length + 1)
+    $shell.Status = 0
+    $true
 }
 
 function Set-Declared([string]$builtin, $item, [string]$on, [string]$off, [bool]$local) {

@@ -64,6 +64,7 @@ function Save-Variable([string]$name) {
 # With nothing saved, the variable is removed.
 function Restore-Variable([string]$name, [object[]]$saved = @()) {
     $i = 0
+    $sh = $sh
     foreach ($table in $v, $sh.Attributes, $sh.Arrays, $sh.References, $sh.Exports) {
         if ($null -eq ($part = $saved[$i++])) { $table.Remove($name) } else { $table[$name] = $part }
     }

@@ -3889,7 +3889,7 @@ var commandSource = Command{
 		{
 			Name:    "source-activate",
 			Summary: "A virtual environment has its own script for PowerShell.",
-			Source:  Place{"idioms-shell.rules", 80, 83},
+			Source:  Place{"idioms-shell.rules", 82, 85},
 			Match:   []string{"source .venv/bin/activate"},
 			when:    &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}},
 			idioms: []idiomForm{
@@ -4021,7 +4021,7 @@ var commandCommand = Command{
 		},
 		{
 			Name:   "command-describe-idiom",
-			Source: Place{"idioms-shell.rules", 60, 64},
+			Source: Place{"idioms-shell.rules", 62, 66},
 			Match:  []string{"command -v git"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			idioms: []idiomForm{
@@ -4034,7 +4034,7 @@ var commandCommand = Command{
 		},
 		{
 			Name:     "command-idiom",
-			Source:   Place{"idioms-shell.rules", 66, 70},
+			Source:   Place{"idioms-shell.rules", 68, 72},
 			Match:    []string{"command git status"},
 			excluded: []int{0, 1, 2},
 			when:     &guard{op: opGiven, index: 3},
@@ -4119,7 +4119,7 @@ var commandType = Command{
 		},
 		{
 			Name:     "type-idiom",
-			Source:   Place{"idioms-shell.rules", 72, 77},
+			Source:   Place{"idioms-shell.rules", 74, 79},
 			Match:    []string{"type git"},
 			excluded: []int{0, 1, 2, 3, 4},
 			when:     &guard{op: opGiven, index: 5},
@@ -4452,13 +4452,14 @@ var commandWait = Command{
 var commandJobs = Command{
 	Names:   []string{"jobs"},
 	Summary: "jobs lists background jobs.",
-	Source:  Place{"shell-control.rules", 107, 112},
+	Source:  Place{"shell-control.rules", 107, 113},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
 		{name: "pids"},
 		{name: "long"},
 		{name: "running"},
+		{name: "named", kind: textHole, operand: true, list: true},
 	},
 	spellings: []spelling{
 		{text: "-p"},
@@ -4468,10 +4469,12 @@ var commandJobs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "jobs",
-			Source: Place{"shell-control.rules", 114, 117},
+			Source: Place{"shell-control.rules", 115, 118},
 			Match:  []string{"jobs", "jobs -p"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Jobs "},
+				{kind: holePiece, index: 3},
+				{text: " "},
 				{kind: namedPiece, text: "-Pids"},
 				{kind: namedPiece, text: "-Long", index: 1},
 				{kind: namedPiece, text: "-Running", index: 2},
@@ -4483,7 +4486,7 @@ var commandJobs = Command{
 var commandDisown = Command{
 	Names:   []string{"disown"},
 	Summary: "disown forgets background jobs.",
-	Source:  Place{"shell-control.rules", 120, 126},
+	Source:  Place{"shell-control.rules", 121, 127},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4498,7 +4501,7 @@ var commandDisown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "disown",
-			Source: Place{"shell-control.rules", 128, 131},
+			Source: Place{"shell-control.rules", 129, 132},
 			Match:  []string{"disown", "disown %1"},
 			exact: &exactForm{template: []piece{
 				{text: "Clear-Jobs "},
@@ -4513,7 +4516,7 @@ var commandDisown = Command{
 var commandCaller = Command{
 	Names:   []string{"caller"},
 	Summary: "caller says where the running function was called.",
-	Source:  Place{"shell-control.rules", 134, 137},
+	Source:  Place{"shell-control.rules", 135, 138},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
@@ -4522,7 +4525,7 @@ var commandCaller = Command{
 	Rules: []*Rule{
 		{
 			Name:   "caller",
-			Source: Place{"shell-control.rules", 139, 142},
+			Source: Place{"shell-control.rules", 140, 143},
 			Match:  []string{"caller", "caller 0"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Caller "},
@@ -4537,7 +4540,7 @@ var commandCaller = Command{
 var commandBg = Command{
 	Names:   []string{"bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "times", "ulimit"},
 	Summary: "The builtins that need an interactive shell, or change what pips cannot.",
-	Source:  Place{"shell-control.rules", 145, 149},
+	Source:  Place{"shell-control.rules", 146, 150},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -4547,7 +4550,7 @@ var commandBg = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unsupported-builtin",
-			Source: Place{"shell-control.rules", 151, 154},
+			Source: Place{"shell-control.rules", 152, 155},
 			Match:  []string{"fg", "ulimit -n 100"},
 			exact:  &exactForm{message: "this builtin is not supported"},
 		},
@@ -4660,33 +4663,40 @@ var commandPwd = Command{
 var commandPushd = Command{
 	Names:   []string{"pushd"},
 	Summary: "pushd changes folder, and remembers the last one.",
-	Source:  Place{"shell-folders.rules", 38, 43},
+	Source:  Place{"shell-folders.rules", 38, 44},
 	Builtin: true,
 	ordered: true,
 	signed:  true,
 	usage:   1,
 	holes: []hole{
+		{name: "stay"},
 		{name: "folders", kind: pathHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-n"},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "pushd",
-			Source: Place{"shell-folders.rules", 45, 48},
+			Source: Place{"shell-folders.rules", 46, 49},
 			Match:  []string{"pushd src", "pushd +1"},
 			exact: &exactForm{template: []piece{
 				{text: "Push-Folder "},
-				{kind: holePiece},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Stay"},
 			}},
 		},
 		{
-			Name:   "pushd-idiom",
-			Source: Place{"idioms-shell.rules", 48, 52},
-			Match:  []string{"pushd src"},
-			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opMany}}}}},
+			Name:     "pushd-idiom",
+			Source:   Place{"idioms-shell.rules", 48, 53},
+			Match:    []string{"pushd src"},
+			excluded: []int{0},
+			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 1}}}}},
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Push-Location "},
-					{kind: holePiece, style: pathStyle},
+					{kind: holePiece, index: 1, style: pathStyle},
 				}},
 			},
 			caveats: []remark{
@@ -4699,28 +4709,35 @@ var commandPushd = Command{
 var commandPopd = Command{
 	Names:   []string{"popd"},
 	Summary: "popd returns to a remembered folder.",
-	Source:  Place{"shell-folders.rules", 51, 56},
+	Source:  Place{"shell-folders.rules", 52, 58},
 	Builtin: true,
 	signed:  true,
 	usage:   2,
 	holes: []hole{
+		{name: "stay"},
 		{name: "place", kind: textHole, operand: true},
+	},
+	spellings: []spelling{
+		{text: "-n"},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "popd",
-			Source: Place{"shell-folders.rules", 58, 61},
+			Source: Place{"shell-folders.rules", 60, 63},
 			Match:  []string{"popd", "popd +1"},
 			exact: &exactForm{template: []piece{
 				{text: "Pop-Folder "},
-				{kind: holePiece},
+				{kind: holePiece, index: 1},
+				{text: " "},
+				{kind: namedPiece, text: "-Stay"},
 			}},
 		},
 		{
-			Name:   "popd-idiom",
-			Source: Place{"idioms-shell.rules", 54, 58},
-			Match:  []string{"popd"},
-			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
+			Name:     "popd-idiom",
+			Source:   Place{"idioms-shell.rules", 55, 60},
+			Match:    []string{"popd"},
+			excluded: []int{0},
+			when:     &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}},
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Pop-Location"},
@@ -4736,7 +4753,7 @@ var commandPopd = Command{
 var commandDirs = Command{
 	Names:   []string{"dirs"},
 	Summary: "dirs lists the remembered folders.",
-	Source:  Place{"shell-folders.rules", 64, 73},
+	Source:  Place{"shell-folders.rules", 66, 75},
 	Builtin: true,
 	signed:  true,
 	usage:   2,
@@ -4756,7 +4773,7 @@ var commandDirs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "dirs-clear",
-			Source: Place{"shell-folders.rules", 75, 80},
+			Source: Place{"shell-folders.rules", 77, 82},
 			Match:  []string{"dirs -c"},
 			Skip:   []string{"dirs"},
 			when:   &guard{op: opGiven},
@@ -4766,7 +4783,7 @@ var commandDirs = Command{
 		},
 		{
 			Name:   "dirs",
-			Source: Place{"shell-folders.rules", 82, 85},
+			Source: Place{"shell-folders.rules", 84, 87},
 			Match:  []string{"dirs", "dirs -v"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Stack "},
@@ -4782,30 +4799,31 @@ var commandDirs = Command{
 
 var commandUmask = Command{
 	Names:   []string{"umask"},
-	Summary: "umask shows which permissions new files go without.",
-	Source:  Place{"shell-folders.rules", 88, 91},
+	Summary: "umask shows and changes which permissions new files go without.",
+	Source:  Place{"shell-folders.rules", 90, 96},
 	Builtin: true,
+	ordered: true,
 	usage:   1,
 	holes: []hole{
-		{name: "mask", kind: textHole, operand: true},
+		{name: "symbolic"},
+		{name: "reusable"},
+		{name: "masks", kind: textHole, operand: true, list: true},
+	},
+	spellings: []spelling{
+		{text: "-S"},
+		{text: "-p", hole: 1},
 	},
 	Rules: []*Rule{
 		{
-			Name:   "umask-change",
-			Source: Place{"shell-folders.rules", 93, 97},
-			Match:  []string{"umask 077"},
-			Skip:   []string{"umask"},
-			when:   &guard{op: opGiven},
-			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 79},
-			}},
-		},
-		{
 			Name:   "umask",
-			Source: Place{"shell-folders.rules", 99, 102},
-			Match:  []string{"umask"},
+			Source: Place{"shell-folders.rules", 98, 101},
+			Match:  []string{"umask", "umask 077", "umask -S g-w"},
 			exact: &exactForm{template: []piece{
-				{text: "$sh.Status = 0; Write-Out ([Convert]::ToString([int]@(Invoke-Service 'disk.Umask' @())[0], 8).PadLeft(4, '0') + [char]10)"},
+				{text: "Set-Umask "},
+				{kind: holePiece, index: 2},
+				{text: " "},
+				{kind: namedPiece, text: "-Symbolic"},
+				{kind: namedPiece, text: "-Reusable", index: 1},
 			}},
 		},
 	},
@@ -4827,7 +4845,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 80},
+				{kind: callPiece, index: 79},
 			}},
 		},
 	},
@@ -4884,7 +4902,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 35, 38},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 81},
+				{kind: callPiece, index: 80},
 			}},
 		},
 	},
@@ -4918,7 +4936,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 52, 55},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 81},
 			}},
 		},
 	},
@@ -4987,7 +5005,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 89, 92},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 83},
+				{kind: callPiece, index: 82},
 			}},
 		},
 		{
@@ -5042,7 +5060,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 84},
+				{kind: callPiece, index: 83},
 			}},
 		},
 		{
@@ -5187,7 +5205,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 85}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 84}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -5236,7 +5254,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 86},
+					{kind: callPiece, index: 85},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -5269,7 +5287,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 87},
+					{kind: callPiece, index: 86},
 				}},
 			},
 		},
@@ -5626,10 +5644,10 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -5}, template: []piece{
-					{kind: callPiece, index: 88},
+					{kind: callPiece, index: 87},
 				}},
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 89},
+					{kind: callPiece, index: 88},
 				}},
 			},
 		},
@@ -5752,7 +5770,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 90},
+				{kind: callPiece, index: 89},
 			}},
 		},
 		{
@@ -5760,7 +5778,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 91},
+			when:   &guard{op: opCall, index: 90},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -5799,11 +5817,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 92},
+					{kind: callPiece, index: 91},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 93}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 92}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -5876,7 +5894,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 94},
+				{kind: callPiece, index: 93},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5897,12 +5915,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 95},
+					{kind: callPiece, index: 94},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 96},
+					{kind: callPiece, index: 95},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -5998,7 +6016,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 97},
+				{kind: callPiece, index: 96},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -6020,12 +6038,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 98},
+					{kind: callPiece, index: 97},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 99},
+					{kind: callPiece, index: 98},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -6228,7 +6246,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 100},
+				{kind: callPiece, index: 99},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -6247,7 +6265,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 101},
+					{kind: callPiece, index: 100},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -6271,7 +6289,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 102},
+				{kind: callPiece, index: 101},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -6391,7 +6409,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 103},
+				{kind: callPiece, index: 102},
 			}},
 		},
 		{
@@ -6455,7 +6473,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 104},
+				{kind: callPiece, index: 103},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -6471,7 +6489,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 105, style: pathStyle},
+					{kind: callPiece, index: 104, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -6571,7 +6589,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 106},
+				{kind: callPiece, index: 105},
 			}},
 		},
 		{
@@ -6581,7 +6599,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 107},
+					{kind: callPiece, index: 106},
 				}},
 			},
 			caveats: []remark{
@@ -6622,11 +6640,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 108},
+				{kind: callPiece, index: 107},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 109},
+					{kind: callPiece, index: 108},
 				}},
 			},
 		},
@@ -6668,7 +6686,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 110},
+				{kind: callPiece, index: 109},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -6682,7 +6700,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { @($input) -join "},
-					{kind: callPiece, index: 111},
+					{kind: callPiece, index: 110},
 					{text: " }"},
 				}},
 			},
@@ -6739,7 +6757,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 112},
+				{kind: callPiece, index: 111},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -6886,7 +6904,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 113},
+				{kind: callPiece, index: 112},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -6901,15 +6919,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 114},
+					{kind: callPiece, index: 113},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 115},
+					{kind: callPiece, index: 114},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 116},
+					{kind: callPiece, index: 115},
 				}},
 			},
 			caveats: []remark{
@@ -6925,7 +6943,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (@($input) -join \"`n\")[0.."},
-					{kind: callPiece, index: 117},
+					{kind: callPiece, index: 116},
 					{text: "] }"},
 				}},
 			},
@@ -6985,7 +7003,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 118},
+				{kind: callPiece, index: 117},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -6997,9 +7015,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 119},
+				{kind: callPiece, index: 118},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 120},
+				{kind: callPiece, index: 119},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -7016,7 +7034,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 121},
+					{kind: callPiece, index: 120},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -7024,7 +7042,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 122},
+					{kind: callPiece, index: 121},
 				}},
 			},
 			caveats: []remark{
@@ -7041,7 +7059,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 123},
+					{kind: callPiece, index: 122},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -7049,11 +7067,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 124},
+					{kind: callPiece, index: 123},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 125},
+					{kind: callPiece, index: 124},
 				}},
 			},
 			caveats: []remark{
@@ -7069,7 +7087,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 126},
+					{kind: callPiece, index: 125},
 					{text: "..-1] }"},
 				}},
 			},
@@ -7115,7 +7133,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 127},
+				{kind: callPiece, index: 126},
 			}},
 		},
 		{
@@ -7309,7 +7327,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 128},
+				{kind: callPiece, index: 127},
 			}},
 		},
 	},
@@ -7407,7 +7425,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 129},
+				{kind: callPiece, index: 128},
 			}},
 		},
 		{
@@ -7493,7 +7511,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 130},
+				{kind: callPiece, index: 129},
 			}},
 		},
 		{
@@ -7505,7 +7523,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 131},
+					{kind: callPiece, index: 130},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -7542,7 +7560,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 132},
+				{kind: callPiece, index: 131},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -7577,7 +7595,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 133},
+				{kind: callPiece, index: 132},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -7733,7 +7751,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 134},
+				{kind: callPiece, index: 133},
 			}},
 		},
 		{
@@ -7763,7 +7781,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 135},
+					{kind: callPiece, index: 134},
 				}},
 			},
 			caveats: []remark{
@@ -7821,7 +7839,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 136},
+				{kind: callPiece, index: 135},
 			}},
 		},
 		{
@@ -7947,7 +7965,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 137},
+				{kind: callPiece, index: 136},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -71,7 +71,7 @@ function Send-Notice([string]$kind, [int]$number, [string]$bytes) {
 
 # Emits each result by itself: take a lone one as @(Invoke-Service ...)[0].
 function Invoke-Service([string]$name, [string[]]$arguments) {
-    (Send-Request "service $name" $arguments)
+    (Send-Request "$($sh.Mask)service $name" $arguments)
 }
 
 # [scriptblock]::Create would keep the last thousand texts compiled, which comes to over 100 MB.

@@ -3,7 +3,7 @@
 function Invoke-Program([string[]]$words, [string[]]$environ, [switch]$Last, [switch]$Background, [string]$As) {
     $stage = $HostLane.Stage
     $manner = if ($Background) { 'background' } elseif ($Last -and [object]::ReferenceEquals($stage.Shell, $sh)) { 'start' } else { 'wait' }
-    $outcome, $value, $reason = (Send-Request 'program' @(
+    $outcome, $value, $reason = (Send-Request "$($sh.Mask)program" @(
         $manner, (ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $As, [int]$sh.Nice, ($words -join $HostLink.Separator)))
     if ($outcome -eq 'script') { $sh.Reason = ConvertTo-Text $value }
     elseif ($outcome -eq 'refused') { Stop-Refused $value }
@@ -18,7 +18,7 @@ function Invoke-Program([string[]]$words, [string[]]$environ, [switch]$Last, [sw
 }
 
 function Start-Shell([string]$bashText, [string[]]$environ) {
-    [int](Send-Request 'spawn' @((ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $bashText))[0]
+    [int](Send-Request "$($sh.Mask)spawn" @((ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $bashText))[0]
 }
 
 # Returns 127 for a process that this command did not start. With a time limit, returns $null when that passes.

@@ -84,7 +84,7 @@ function Test-PlainParent([string]$path) {
 
 function Open-Handle([string]$name, [string]$path, [string]$mode) {
     if ($name.Equals('/dev/null') -or $path.Equals('\\.\NUL')) { return @{ Buffer = ''; At = 0; Kind = 'device' } }
-    $id, $kind = (Send-Request 'open' @((ConvertTo-Bytes $path), $mode, ($null -ne $sh.Starting)))
+    $id, $kind = (Send-Request "$($sh.Mask)open" @((ConvertTo-Bytes $path), $mode, ($null -ne $sh.Starting)))
     if ($id.Length -eq 0) { $sh.Reason = $kind; return $null }
     @{
         Id = [int]$id; Buffer = ''; At = 0; Uses = 1; Kind = $kind; Path = $path

@@ -125,7 +125,7 @@ function Copy-Attributes([string]$destination, [hashtable]$source, [hashtable]$h
 
 # Returns the permission bits that a new copy loses.
 function Get-CopyMask([hashtable]$how) {
-    if ($null -eq $how.Umask) { $how.Umask = [int]@(Invoke-Service 'disk.Umask' @())[0] }
+    if ($null -eq $how.Umask) { $how.Umask = Get-Umask }
     if ($how.Keep.Contains('mode')) { 0 } else { $how.Umask -bor 3072 }
 }
 

@@ -14,12 +14,10 @@ function Write-Date([string]$Format, [switch]$Utc, $Date, $Reference, $File) {
         $moment = @(Invoke-Service 'datetime.ParseDate' @($zone, $Date))
         if ($moment.Count -lt 2) { Write-Failure "invalid date $(ConvertTo-Bytes ([char]0x2018))$Date$(ConvertTo-Bytes ([char]0x2019))"; return }
     } elseif ($null -ne $Reference) {
-        $path = Resolve-Name $Reference
-        if (-not ([IO.File]::Exists($path) -or [IO.Directory]::Exists($path))) { Write-Failure "${Reference}: No such file or directory"; return }
-        if ($IsCoreCLR -and ($target = [IO.File]::ResolveLinkTarget($path, $true))) { $path = $target.FullName }
-        $ticks = [IO.File]::GetLastWriteTimeUtc($path).Ticks - [datetime]::new(1970, 1, 1).Ticks
-        $fraction = $ticks % 10000000
-        $moment = @([string](($ticks - $fraction) / 10000000), [string]($fraction * 100))
+        $model = Get-Status @(Resolve-Operand $Reference) -Follow
+        if ($model.Reason) { Write-Failure "$(Format-Name $Reference -IfNeeded): $($model.Reason)"; return }
+        $seconds = [Math]::Floor($model.Modified)
+        $moment = [string]$seconds, [string][long](($model.Modified - $seconds) * 1000000000)
     }
     Write-Out (@(Invoke-Service 'datetime.FormatDate' (@($zone, $Format) + $moment))[0] + "`n")
 }

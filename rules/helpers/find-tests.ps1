@@ -29,7 +29,7 @@ function Get-FindAccount([string]$kind, [string]$name) {
 
 function Get-FindDate([string]$text) {
     $seconds = ConvertFrom-FileDate $text 'now'
-    if ($seconds) { return [decimal]$seconds }
+    if ($seconds) { return [decimal]::Parse($seconds) }
     Write-Failure "I cannot figure out how to interpret $(Format-Curly $text) as a date or time"
     break process
 }

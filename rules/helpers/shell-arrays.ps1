@@ -17,6 +17,7 @@ function Get-Array([string]$name) {
     if ($sh.References[$name]) {
         $target, $key = Resolve-Reference $name
         if ($null -eq $key -or $key -eq '@' -or $key -eq '*') { return Get-Array $target }
+        Stop-Refused "${name}: a name reference to an element cannot be used as an array"
     }
     $flags = [string]$sh.Attributes[$name]
     $array = New-Array $flags.Contains('A')
@@ -42,7 +43,10 @@ function Edit-Array([string]$name) {
 }
 
 function Get-Referent([string]$name) {
-    if ($sh.References[$name]) { (Resolve-Reference $name)[0] } else { $name }
+    if (-not $sh.References[$name]) { return $name }
+    $name, $key = Resolve-Reference $name
+    if ($null -ne $key) { Stop-Line "``$name[$key]': not a valid identifier" }
+    $name
 }
 
 function Get-End([hashtable]$array) {
@@ -53,7 +57,10 @@ function Get-End([hashtable]$array) {
 # Returns the key of Items that a subscript means. A negative one is out of range.
 function Get-Index([hashtable]$array, [string]$subscript) {
     if ($array.Keyed) { return $subscript }
-    $index = Invoke-Arithmetic $subscript
+    $index = $null
+    :line do { $index = Invoke-Arithmetic $subscript } while (0)
+    # A bad subscript ends a whole command line, but only one line of a file.
+    if ($null -eq $index) { if ($sh.FromFile) { break line } else { Stop-Shell 1 } }
     if ($index -lt 0) { $index + (Get-End $array) } else { $index }
 }
 
@@ -110,7 +117,12 @@ function Add-Keyed([string]$name, [object[]]$items) {
 
 function Remove-Element([string]$name, [string]$subscript) {
     $name = Get-Referent $name
-    if ($null -eq $sh.Arrays[$name] -and $null -eq $v[$name]) { return }
+    if ($null -eq $sh.Arrays[$name]) {
+        if ($null -eq $v[$name]) { return }
+        if ($subscript -eq '@' -or $subscript -eq '*' -or (Invoke-Arithmetic $subscript)) { Stop-Line "unset: ${name}: not an array variable" }
+        Clear-Name $name
+        return
+    }
     $array = Edit-Array $name
     if (-not $array.Keyed -and ($subscript -eq '@' -or $subscript -eq '*')) { Set-Array $name @(); return }
     $index = Get-Index $array $subscript

@@ -92,13 +92,17 @@ function Write-Trace([string]$text) {
         try { $prompt = & (Request-Code @('document', $prompt)) } finally { $sh.Trace = $true; $sh.Status = $status }
     }
     if ($prompt.Length) { $prompt = [string]$prompt[0] * [int]$sh.TraceDepth + $prompt }
-    Write-Err "$prompt$text`n"
+    $out = if ($v['BASH_XTRACEFD'] -cmatch '^[0-9]{1,9}\z') { $sh.Fd[[int]$v['BASH_XTRACEFD']] }
+    if ($null -ne $out) { Write-Stream $out "$prompt$text`n" } else { Write-Err "$prompt$text`n" }
 }
 
 function Invoke-Exec([string[]]$words, [switch]$Clear, [string]$As) {
     $sh.Traps = [hashtable]::new()
     if ($Clear) { Set-Environment @() }
-    if ($As) { Invoke-Native $words -As $As } else { & (Request-Code (@('program') + $words)) }
+    if (-not (Send-Request 'shell' @('locate', $words[0], (ConvertTo-Bytes $sh.Cwd), "PATH=$($v['PATH'])"; $sh.Exports['PATHEXT'])).Length -and $words[0] -notmatch '[/\\]') {
+        Write-Failure "exec: $($words[0]): not found" 127
+    }
+    elseif ($As) { Invoke-Native $words -As $As } else { & (Request-Code (@('program') + $words)) }
     Stop-Shell $sh.Status
 }
 

@@ -49,9 +49,11 @@ function Set-Declared([string]$builtin, $item, [string]$on, [string]$off, [bool]
     elseif ($item -cmatch '(?s)^([A-Za-z_][A-Za-z0-9_]*)(?:\[(.*?)\])?(?:(\+?)=(.*))?\z') { $name, $key, $append, $value = $Matches[1], $Matches[2], [bool]$Matches[3], $Matches[4] }
     else { Stop-Line "${builtin}: ``$item': not a valid identifier" }
     if ($null -ne $key -and ($builtin -eq 'export' -or $builtin -eq 'readonly')) { Stop-Line "${builtin}: ``$name[$key]': not a valid identifier" }
+    if ($key -cmatch '[$`]') { $null, $key = Split-Reference "$name[$key]" }
     if ($local) { Add-Local $builtin $name }
     if ($sh.References[$name] -and -not "$on$off".Contains('n')) {
         $name, $referred = Resolve-Reference $name
+        if ($null -ne $referred -and "$on$off") { Stop-Refused "${builtin}: a name reference to an element cannot be given attributes" }
         if ($null -ne $referred) { $key = $referred }
     }
     if ($on.Length -or $off.Length -or $null -ne $key) { Set-Attributes $builtin $name $(if ($null -ne $key -and -not $on.Contains('A') -and $sh.Attributes[$name] -cnotmatch 'A') { $on + 'a' } else { $on }) $off }
@@ -72,6 +74,9 @@ function Add-Local([string]$builtin, [string]$name) {
     $flags = [string]$sh.Attributes[$name]
     if ($flags.Contains('r')) { Stop-Line "${builtin}: ${name}: readonly variable" }
     $frame[$name] = @($v[$name], $sh.Attributes[$name], $sh.Arrays[$name], $sh.References[$name], $sh.Exports[$name])
+    # It starts with what `name=value function` gave it.
+    $before = $sh.Call.Frame - 1
+    if ($before -ge 0 -and $before -ne $sh.Call.Outer.Frame -and $sh.Frames[$before].ContainsKey($name)) { return }
     $v.Remove($name)
     if (-not $flags.Length) { return }
     $sh.Arrays.Remove($name)
@@ -93,6 +98,7 @@ function Set-Attributes([string]$builtin, [string]$name, [string]$on, [string]$o
     foreach ($letter in 'a', 'A', 'i', 'n', 'r', 't', 'x', 'l', 'u') {
         if (($flags.Contains($letter) -or ($letter -ne 'r' -and $on.Contains($letter))) -and -not $off.Contains($letter)) { $new += $letter }
     }
+    if ($new -cmatch '[aAi].*n' -or $new.Contains('aA')) { Stop-Refused "${builtin}: ${name}: the attributes $new are not supported together" }
     if ($new.Contains('n') -and $null -ne $v[$name]) { Set-Referent $builtin $name $v[$name] }
     $sh.Attributes[$name] = $new
     if (-not $new.Contains('n') -and $sh.References[$name]) { $v[$name] = $sh.References[$name]; $sh.References.Remove($name) }
@@ -102,12 +108,14 @@ function Set-Attributes([string]$builtin, [string]$name, [string]$on, [string]$o
 }
 
 function Set-Referent([string]$builtin, [string]$name, [string]$target) {
+    if ($sh.Attributes[$name] -cmatch 'r' -and $sh.References[$name]) { Stop-Line "${name}: readonly variable" }
     if ($target -cnotmatch '(?s)^[A-Za-z_][A-Za-z0-9_]*(?:\[.+\])?\z') {
-        $sh.Attributes[$name] = ([string]$sh.Attributes[$name]).Replace('n', '')
-        Stop-Line "${builtin}: ``$target': invalid variable name for name reference"
+        if (-not $sh.References[$name] -and $builtin) { $sh.Attributes[$name] = ([string]$sh.Attributes[$name]).Replace('n', '') }
+        Stop-Line $(if ($builtin) { "${builtin}: ``$target': invalid variable name for name reference" } else { "``$target': not a valid identifier" })
     }
-    if ($target.Equals($name)) { Stop-Refused "${builtin}: ${name}: a name reference to itself is not supported" }
+    if ($target.Equals($name)) { Stop-Refused "${name}: a name reference to itself is not supported" }
     $sh.References[$name] = $target
+    if ($sh.Attributes[$name] -cmatch 'x') { $sh.Exports[$name] = "$name=$target" }
     $v.Remove($name)
 }
 
@@ -133,8 +141,10 @@ function Edit-Functions([string]$builtin, [object[]]$names, [string]$on, [string
 
 function Remove-Names([string[]]$references, [switch]$Functions, [switch]$Variables, [switch]$Reference) {
     $sh.Status = 0
+    if ($Functions -and $Variables) { Write-Failure 'unset: cannot simultaneously unset a function and a variable'; return }
     foreach ($word in $references) {
         $name, $key = Split-Reference $word
+        if ($Reference -and -not $Functions -and $sh.Attributes[$name] -cnotmatch 'n') { continue }
         $known = $name -and ($null -ne $v[$name] -or $null -ne $sh.Attributes[$name])
         if ($Functions -or (-not $Variables -and -not $known -and $null -eq $key)) { Remove-Function $word; continue }
         if (-not $name) { Write-Failure "unset: ``$word': not a valid identifier"; continue }
@@ -159,7 +169,11 @@ function Remove-Function([string]$name) {
 # Unsetting a caller's local uncovers what it hides. A function's own local stays local.
 function Clear-Name([string]$name) {
     for ($i = $sh.Frames.Count - 1; $i -ge 0 -and -not $sh.Frames[$i].ContainsKey($name); $i--) { }
-    if ($i -lt 0 -or $i -eq $sh.Call.Frame) { Restore-Variable $name; return }
+    if ($i -lt 0 -or $i -eq $sh.Call.Frame) {
+        Restore-Variable $name
+        if ($i -ge 0) { $sh.Attributes[$name] = '' }
+        return
+    }
     Restore-Variable $name $sh.Frames[$i][$name]
     $sh.Frames[$i].Remove($name)
 }

@@ -48,9 +48,15 @@ function Get-StackIndex([string]$builtin, [string]$word) {
     $null
 }
 
-function Push-Folder([string[]]$words) {
+function Push-Folder([string[]]$words, [switch]$Stay) {
     if ($words.Length -gt 1) { Write-Failure 'pushd: too many arguments'; return }
     $stack = @($sh.Pwd) + $sh.Folders
+    if ($Stay) {
+        if ($words[0] -cmatch '^[-+][0-9]') { Stop-Refused 'pushd: -n with a place is not supported' }
+        $sh.Folders, $sh.Status = @($words; $sh.Folders), 0
+        if ($words.Length) { Write-Stack }
+        return
+    }
     if (-not $words.Length) {
         if ($stack.Length -eq 1) { Write-Failure 'pushd: no other directory'; return }
         $stack[0], $stack[1] = $stack[1], $stack[0]
@@ -65,11 +71,11 @@ function Push-Folder([string[]]$words) {
     Write-Stack
 }
 
-function Pop-Folder([string]$place) {
+function Pop-Folder([string]$place, [switch]$Stay) {
     if ($place -and $place -cnotmatch '^[-+][0-9]{1,9}\z') { Write-Failure "popd: ${place}: invalid argument" 2; return }
     if (-not $sh.Folders.Length) { Write-Failure 'popd: directory stack empty'; return }
     $index = if ($place) { Get-StackIndex 'popd' $place } else { 0 }
-    if ($null -eq $index -or ($index -eq 0 -and -not (Enter-Folder 'popd' $sh.Folders[0]))) { return }
+    if ($null -eq $index -or ($index -eq 0 -and -not $Stay -and -not (Enter-Folder 'popd' $sh.Folders[0]))) { return }
     $sh.Folders = @(for ($i = 0; $i -lt $sh.Folders.Length; $i++) { if ($i -ne [Math]::Max($index - 1, 0)) { $sh.Folders[$i] } })
     Write-Stack
 }

@@ -41,12 +41,16 @@ function Invoke-Function([string[]]$callWords) {
 function Hide-Traps {
     $sh.Traps = $sh.Traps.Clone()
     if (-not $sh.Options['errtrace']) { $sh.Traps.Remove('ERR') }
-    if (-not $sh.Options['functrace']) { $sh.Traps.Remove('RETURN') }
+    if (-not $sh.Options['functrace']) { $sh.Traps.Remove('RETURN'); $sh.Traps.Remove('DEBUG') }
+    elseif ($sh.Traps['DEBUG']) { Invoke-DebugTrap }
 }
 
 function Restore-Traps([hashtable]$outer) {
     $sh.Traps = $sh.Traps.Clone()
-    foreach ($name in 'ERR', 'RETURN') { if ($outer[$name] -and $null -eq $sh.Traps[$name]) { $sh.Traps[$name] = $outer[$name] } }
+    foreach ($name in 'ERR', 'RETURN', 'DEBUG') {
+        $hidden = -not $sh.Options[$(if ($name -eq 'ERR') { 'errtrace' } else { 'functrace' })]
+        if ($hidden -and $outer[$name] -and $null -eq $sh.Traps[$name]) { $sh.Traps[$name] = $outer[$name] }
+    }
 }
 
 function Enter-Scope { $null = $sh.Frames.Add([hashtable]::new()) }
@@ -105,6 +109,12 @@ function Set-Unwind([string]$builtin, [string[]]$words) {
     if ($count -lt 1) { Write-Failure "${builtin}: ${count}: loop count out of range"; $count, $sh.Resume = $loops, $false }
     $sh.Unwind = [Math]::Min([long]$count, [long]$loops) - 1
     $sh.Unwind -or -not $sh.Resume
+}
+
+# What set gives outside a function outlasts a sourced file's own arguments.
+function Set-Arguments([string[]]$words) {
+    $sh.Arguments = $words
+    if ($null -eq $sh.Call.Frame) { $sh.ArgumentsSet = $true }
 }
 
 function Move-Arguments([string[]]$words) {

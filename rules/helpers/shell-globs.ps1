@@ -5,6 +5,7 @@ function Expand-Glob([string]$pattern, [string]$word) {
     $options = $sh.Options
     $wildcard = if ($options['extglob']) { '^(?:[^\\]|\\.)*?(?:[*?]|\[.+\]|[+@!]\(.*\))' } else { '^(?:[^\\]|\\.)*?(?:[*?]|\[.+\])' }
     if ($options['noglob'] -or $pattern -cnotmatch "(?s)$wildcard") { return , @($word) }
+    if ($pattern.Contains('//')) { $pattern = $pattern -creplace "(?s)(?<=$wildcard.*/)/+" }
     if ($options['globstar']) { $pattern = $pattern -creplace '(?<=^|/)(?:\*\*/)+(?=\*\*(?:/|\z))', '' }
     # A slash separates names even where it is quoted. So does a quoted backslash on Windows.
     $steps = [regex]::Matches($pattern, $(if ($OnWindows) { '(?s)\G((?:[^\\/]|\\[^\\/]|\\\z)*)(\\?/|\\\\|\z)' } else { '(?s)\G((?:[^\\/]|\\[^/]|\\\z)*)(\\?/|\z)' }))

@@ -81,9 +81,10 @@ function Wait-NextJob([object[]]$jobs) {
     }
 }
 
-function Write-Jobs([switch]$Pids, [switch]$Long, [switch]$Running) {
+function Write-Jobs([string[]]$Words, [switch]$Pids, [switch]$Long, [switch]$Running) {
     $sh.Status = 0
-    $ended = foreach ($job in $sh.Jobs) {
+    $chosen = foreach ($word in $Words) { if ($job = Find-Job ($word -creplace '^%?', '%')) { $job } else { Write-Failure "jobs: ${word}: no such job" } }
+    $ended = foreach ($job in $(if ($Words.Length) { $chosen } else { $sh.Jobs })) {
         $status = Wait-Background $job 0
         if ($Running -and $null -ne $status) { continue }
         if ($Pids) { Write-Out "$($job.Pid)`n"; continue }

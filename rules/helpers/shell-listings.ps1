@@ -6,25 +6,33 @@ function Get-Sorted($names) {
     , $sorted
 }
 
+function Test-ComputedArray([string]$name) {
+    $sh.Attributes[$name] -eq '!' -and $name -cmatch '^(?:PIPESTATUS|GROUPS|DIRSTACK|FUNCNAME|BASH_(?:VERSINFO|SOURCE|LINENO))\z'
+}
+
 function Get-Attributes([string]$name) { Format-Attributes (Get-Referent $name) }
 
 function Format-Attributes([string]$name) {
-    $flags = [string]$sh.Attributes[$name]
+    $flags = if (Test-ComputedArray $name) { 'a' } else { [string]$sh.Attributes[$name] }
     -join @(foreach ($letter in 'a', 'A', 'i', 'n', 'r', 't', 'x', 'l', 'u') { if ($flags.Contains($letter)) { $letter } })
 }
 
 # Returns "=value", or nothing for a variable that is unset.
 function Format-Stored([string]$name, [string]$quoting = 'escape.DoubleQuoteAll') {
-    if ($null -eq ($array = $sh.Arrays[$name])) {
+    if ($null -eq ($array = $sh.Arrays[$name]) -and (Test-ComputedArray $name)) { $array = Get-Array $name }
+    if ($null -eq $array) {
         $value = if ($sh.References[$name]) { $sh.References[$name] } else { Find-Value $name }
         return $(if ($null -eq $value) { '' } else { '=' + @(Invoke-Service $quoting @($value))[0] })
     }
     $keys, $values = (Get-Keys $name), @(Invoke-Service 'escape.DoubleQuoteAll' (Get-Items $name))
     $entries = for ($i = 0; $i -lt $keys.Length; $i++) {
-        $key = if ($keys[$i] -cmatch '^[~#]|^[@*]\z|[\s''"\\|&;()<>!{}*[?\]^$`]') { @(Invoke-Service 'escape.DoubleQuoteAll' @($keys[$i]))[0] } else { $keys[$i] }
-        "[$key]=$($values[$i])"
+        "[$(Format-Key $keys[$i])]=$($values[$i])"
     }
     '=(' + ($entries -join ' ') + $(if ($array.Keyed -and $keys.Length) { ' )' } else { ')' })
+}
+
+function Format-Key([string]$key) {
+    if ($key -cmatch '^[~#]|^[@*]\z|[\s''"\\|&;()<>!{}*[?\]^$`]') { @(Invoke-Service 'escape.DoubleQuoteAll' @($key))[0] } else { $key }
 }
 
 function Format-Declaration([string]$name) {
@@ -32,12 +40,31 @@ function Format-Declaration([string]$name) {
 }
 
 # ${name@A}
-function Format-Assignment([string]$name, [bool]$whole) {
+function Format-Assignment([string]$name, $value) {
+    if ($name -cnotmatch '^[A-Za-z_]') { return '' }
     $name = Get-Referent $name
-    if ($whole -and $sh.Arrays[$name]) { return (Format-Declaration $name).TrimEnd() }
     $flags = Format-Attributes $name
-    $value = if ($null -ne $v[$name]) { '=' + (Convert-Value $v[$name] 'Q') }
+    if ($null -ne $value) { $value = '=' + (Convert-Value $value 'Q') }
     if ($flags) { "declare -$flags $name$value" } elseif ($value) { "$name$value" } else { '' }
+}
+
+# ${name[@]@A} and ${@@A}, as words.
+function Format-ListAssignment([string]$name, [string[]]$values) {
+    if ($name -cnotmatch '^[A-Za-z_]') { return , @(if ($values.Length) { 'set', '--'; Invoke-Service 'escape.SingleQuoteAll' $values }) }
+    $name = Get-Referent $name
+    $text = if ($sh.Arrays[$name]) { (Format-Declaration $name).TrimEnd() } else { Format-Assignment $name $values[0] }
+    , @(if ($text -cmatch '^declare ') { $text.Split([char[]]32, 3) } elseif ($text) { $text })
+}
+
+# ${name[@]@k} gives keys and values as words, and @K as one quoted text.
+function Get-Pairs([string]$name, [bool]$quoted) {
+    $name = Get-Referent $name
+    $keys, $values = (Get-Keys $name), (Get-Items $name)
+    if ($null -eq $sh.Arrays[$name] -or -not $keys.Length) { return , @(foreach ($value in $values) { Convert-Value $value 'Q' }) }
+    if (-not $quoted) { return , @(for ($i = 0; $i -lt $keys.Length; $i++) { $keys[$i], $values[$i] }) }
+    $values = @(Invoke-Service 'escape.DoubleQuoteAll' $values)
+    $text = @(for ($i = 0; $i -lt $keys.Length; $i++) { (Format-Key $keys[$i]), $values[$i] }) -join ' '
+    , @(if ($sh.Arrays[$name].Keyed) { "$text " } else { $text })
 }
 
 function Get-Declared {
@@ -53,9 +80,10 @@ function Write-Declarations([string]$builtin, [object[]]$names, [string]$flags) 
     }
     if ($names.Length) { return }
     if (-not $flags -and $builtin -ne 'local') { Write-Variables; return }
-    $wanted = $flags -creplace '[pg]', ''
+    $kinds, $others = ($flags -creplace '[^aA]'), ($flags -creplace '[pgaA]')
+    $wanted = "^$(if ($kinds) { "(?=.*[$kinds])" })$(if ($others) { ".*[$others]" })"
     $all = if ($builtin -eq 'local') { Get-Sorted $sh.Frames[$sh.Call.Frame].get_Keys() } else { Get-Declared }
-    foreach ($name in $all) { if (-not $wanted -or $sh.Attributes[$name] -cmatch "[$wanted]") { Write-Out (Format-Declaration $name) } }
+    foreach ($name in $all) { if ([string]$sh.Attributes[$name] -cmatch $wanted) { Write-Out (Format-Declaration $name) } }
 }
 
 # set with no arguments.
@@ -71,7 +99,7 @@ function Format-Function([string]$name) {
 
 function Write-Functions([object[]]$names, [string]$flags) {
     foreach ($name in $names) {
-        if (-not $sh.Functions[$name]) { $sh.Status = 1 } elseif ($flags.Contains('F')) { Write-Out "$name`n" } else { Write-Out (Format-Function $name) }
+        if (-not $sh.Functions[$name]) { $sh.Status = 1 } elseif ($flags.Contains('F')) { Write-Out "$(if ($flags.Contains('p')) { 'declare -f ' })$name`n" } else { Write-Out (Format-Function $name) }
     }
     if ($names.Length) { return }
     foreach ($name in (Get-Sorted $sh.Functions.get_Keys())) {
@@ -94,7 +122,7 @@ function Write-Options([string[]]$names, [string]$on, [string]$off) {
 function Format-State {
     $start = $global:LastStart
     $lines = @(foreach ($name in (Get-Declared)) {
-            $inherited = $sh.Attributes[$name] -ceq 'x' -or ($null -ne $start -and [object]::ReferenceEquals($start.Vars[$name], $v[$name]) -and $null -ne $v[$name])
+            $inherited = $sh.Attributes[$name] -ceq 'x' -or $name -ceq 'BASH_EXECUTION_STRING' -or ($null -ne $start -and [object]::ReferenceEquals($start.Vars[$name], $v[$name]) -and $null -ne $v[$name])
             if (-not $inherited) { Format-Declaration $name }
         })
     foreach ($name in $sh.Functions.get_Keys()) { $lines += "$name() $($sh.Functions[$name].Text)`n" }

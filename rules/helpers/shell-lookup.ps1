@@ -42,7 +42,7 @@ function Write-Meanings([string[]]$Names, [string]$Builtin, [switch]$All, [switc
 # Programs are sought afresh each time, so hash only checks that they exist.
 function Test-Programs([string[]]$names) {
     $sh.Status = 0
-    foreach ($name in $names) { if (-not (Find-Meanings $name)) { Write-Failure "hash: ${name}: not found" } }
+    foreach ($name in $names) { if (-not $name.Contains('/') -and -not (Find-Meanings $name)) { Write-Failure "hash: ${name}: not found" } }
 }
 
 function Write-Alias([string]$name) {
@@ -75,7 +75,7 @@ function Remove-Aliases([string[]]$Names, [switch]$All) {
 
 function Write-Caller([string]$depth) {
     if ($depth -and $depth -cnotmatch '^[0-9]{1,9}\z') { Write-Failure "caller: ${depth}: invalid number" 2; return }
-    $line, $name, $file = (Get-ComputedItems 'BASH_LINENO')[[int]$depth], (Get-ComputedItems 'FUNCNAME')[1 + $depth], (Get-ComputedItems 'BASH_SOURCE')[1 + $depth]
+    $line, $name, $file = (Get-ComputedItems 'BASH_LINENO')[[int]$depth], @(Get-Callers)[1 + $depth], (Get-ComputedItems 'BASH_SOURCE')[1 + $depth]
     $sh.Status = [int]($null -eq $line -or ($depth -and $null -eq $name))
     if (-not $sh.Status) { Write-Out $(if ($depth) { "$line $name $file`n" } else { "$line $(if ($file) { $file } else { 'NULL' })`n" }) }
 }

@@ -33,18 +33,23 @@ function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
     if ($null -eq ($sourceText = Read-Script $sourceName)) { Write-Failure "${sourceName}: $($sh.Reason)"; return }
     $outerCall, $outerArguments = $sh.Call, $sh.Arguments
     $sh.Call = @{ Name = 'source'; File = $sourceName; Line = $sh.Line; Outer = $outerCall; Depth = $outerCall.Depth + 1; Frame = $outerCall.Frame }
-    if ($sourceArguments.Length) { $sh.Arguments = $sourceArguments }
+    if ($sourceArguments.Length) { $sh.Arguments, $sh.ArgumentsSet = $sourceArguments, $false }
     try { :function do { Invoke-Eval $sourceText -FromFile } while (0) }
     finally {
         $sh.Line, $sh.Call = $sh.Call.Line, $outerCall
-        if ($sourceArguments.Length -and [object]::ReferenceEquals($sh.Arguments, $sourceArguments)) { $sh.Arguments = $outerArguments }
+        if ($sourceArguments.Length) {
+            if (-not $sh.ArgumentsSet) { $sh.Arguments = $outerArguments }
+            $sh.ArgumentsSet = $false
+        }
     }
+    if ($sh.Traps['RETURN']) { Invoke-Trap $sh.Traps['RETURN'] }
 }
 
-function Write-SyntaxError([string[]]$lines) {
-    $name = if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { "$($sh.File): -c" }
+function Write-SyntaxError([string[]]$lines, [switch]$Eval) {
+    $name = if ($Eval) { 'pips: eval' } elseif ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { "$($sh.File): -c" }
     foreach ($line in $lines) { Write-Err "${name}: $line`n" }
     $sh.Status = 2
+    if ($readsInput -and -not $Eval -and -not $sh.Call) { Stop-Shell 2 }
 }
 
 function Invoke-ShellText([string]$text) { Invoke-Shell $text @('sh') }
@@ -59,7 +64,25 @@ function Invoke-ScriptFile([string]$path, [string[]]$words) {
 
 function Invoke-ShellInput([string[]]$words, [scriptblock]$setup, [switch]$Check) {
     if (Test-Terminal 0) { Stop-Refused "$($words[0]): an interactive shell is not supported" }
-    Invoke-ShellFile '/dev/stdin' $words $setup -Check:$Check
+    if ($null -eq ($text = Read-Script '/dev/stdin')) { Write-Failure "$($words[0]): $($sh.Reason)" 126; return }
+    Invoke-Shell $text $words $setup -FromFile -FromInput -Check:$Check
+}
+
+# The commands of a script on standard input can read the text that follows their line.
+function Invoke-InputScript([string]$unread) {
+    $readsInput = $true
+    $linesRun = ''
+    while ($unread.Length) {
+        $scriptInput = New-TextInput $unread
+        Set-Descriptor 0 $scriptInput
+        foreach ($piece in (Send-Request 'shell' @('pieces', $unread))) {
+            $unreadAt = $scriptInput.At += $piece.Length
+            if ($piece.Trim().Length) { Invoke-Text ($linesRun + $piece) 'source' }
+            $linesRun += $piece -creplace '[^\n]+'
+            if ($scriptInput.At -ne $unreadAt -or -not $scriptInput.Text -or $scriptInput.Buffer.Length -ne $unread.Length) { break }
+        }
+        $unread = if ($sh.Fd[0]) { Read-Remainder $sh.Fd[0] } else { '' }
+    }
 }
 
 function Invoke-ShellFile([string]$file, [string[]]$words, [scriptblock]$setup, [switch]$Check) {
@@ -68,7 +91,8 @@ function Invoke-ShellFile([string]$file, [string[]]$words, [scriptblock]$setup, 
 }
 
 # Runs text in a new shell, which has only the environment. The words are $0 and the arguments.
-function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$shellSetup, [switch]$FromFile, [switch]$Check) {
+function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$shellSetup, [switch]$FromFile, [switch]$FromInput, [switch]$Check) {
+    $readsInput = $false
     if ($Check) {
         $problem = (Send-Request 'shell' @('syntax', $shellText))[0]
         if ($problem) { Write-Failure "$($shellWords[0]): $problem" 2 } else { $sh.Status = 0 }
@@ -83,11 +107,13 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
         $sh.ShellDepth++
         $sh.ShellPid = [string]$sh.Pid
         $sh.Script, $sh.File, $sh.FromFile, $sh.Status = $shellWords[0], $shellWords[0], [bool]$FromFile, 0
+        if (-not $FromFile) { $sh.Vars['BASH_EXECUTION_STRING'] = $shellText }
         $sh.Arguments = @(for ($i = 1; $i -lt $shellWords.Length; $i++) { $shellWords[$i] })
         Invoke-InShell $sh {
             $inherited = @($environment -cmatch '^BASH_FUNC_[^=\s]+%%=\(\) ')
             foreach ($entry in $inherited) { & (Request-Code @('function', $entry)) }
             if ($shellSetup) { & $shellSetup }
+            if ($FromInput) { Invoke-InputScript $shellText; return }
             & (Request-Code @($(if ($shellSetup -or $inherited.Length) { 'source' } else { 'script' }), $shellText))
         }
     }

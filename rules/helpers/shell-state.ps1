@@ -52,6 +52,7 @@ function Copy-Shell {
     if ($sh.Traps.Count) {
         $copy.OuterTraps, $copy.Traps = $sh.Traps, [hashtable]::new()
         foreach ($name in $sh.Traps.get_Keys()) { if ($sh.Traps[$name].Length -eq 0) { $copy.Traps[$name] = '' } }
+        if ($sh.Options['functrace']) { foreach ($name in 'DEBUG', 'RETURN') { if ($sh.Traps[$name]) { $copy.Traps[$name] = $sh.Traps[$name] } } }
         if ($sh.Options['errtrace'] -and $sh.Traps['ERR']) { $copy.Traps['ERR'] = $sh.Traps['ERR'] }
     }
     $copy
@@ -102,6 +103,12 @@ function Invoke-Trap([string]$handler) {
     try { Invoke-Line (Request-Code @('eval', $handler)) }
     finally { $sh.Tested, $sh.Trapped, $sh.TrappedCommand, $sh.Line, $sh.Command, $sh.PipeStatus = $before }
     $sh.Status = $interrupted
+}
+
+function Invoke-DebugTrap {
+    if ($debugging) { return }
+    $debugging = $true
+    Invoke-Trap (Add-LineOffset $sh.Traps['DEBUG'])
 }
 
 # Moves text down, so that its lines count from that of the running command.

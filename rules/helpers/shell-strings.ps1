@@ -74,7 +74,7 @@ function Convert-Case([string]$value, [string]$operator, [string]$pattern) {
     $pieces = if ($operator.Length -eq 2 -and -not $pattern) { @($value) } else { Split-Characters $value }
     $pieces = @($pieces)
     for ($i = 0; $i -lt $pieces.Length -and ($i -eq 0 -or $operator.Length -eq 2); $i++) {
-        if ($pattern -and -not (Test-Pattern $pieces[$i] $pattern)) { continue }
+        if ($pattern -and -not (Get-Pattern '==' $pattern (Get-PatternFlags).Replace('i', '')).IsMatch((ConvertTo-Text $pieces[$i]))) { continue }
         $text = ConvertTo-Text $pieces[$i]
         $pieces[$i] = ConvertTo-Bytes $(if ($operator[0] -eq '^') { $text.ToUpperInvariant() } else { $text.ToLowerInvariant() })
     }
@@ -86,7 +86,7 @@ function Convert-Value($value, [string]$operator) {
     if ($null -eq $value) { return '' }
     switch -CaseSensitive ($operator) {
         'Q' { @(Invoke-Service 'escape.SingleQuoteAll' @($value))[0] }
-        'E' { @(Invoke-Service 'escape.ExpandDollar' @($value))[0] }
+        'E' { @(Invoke-Service 'escape.ExpandDollar' @($value))[0].Split([char]0)[0] }
         'P' {
             if ($value -cmatch '\\[^n]') { Stop-Refused '${name@P}: the escapes of a prompt are not supported' }
             & (Request-Code @('document', $value.Replace('\n', "`n")))
@@ -100,11 +100,13 @@ function Convert-Value($value, [string]$operator) {
 # ${!name...}, given name's value and all that follows the name. A nameref gives its target's name.
 function Expand-Indirect([string]$name, $target, [string]$rest, [string]$use, [switch]$Quoted) {
     if ($sh.References[$name]) {
-        $target = Get-Referent $name
+        $target, $key = Resolve-Reference $name
+        if ($null -ne $key) { $target += "[$key]" }
+        if ($rest -ne '}') { Stop-Refused "`${!$name$rest is not supported for a name reference" }
         if ($use -eq 'f') { return , @('q', $target) } else { return $target }
     }
-    if ($target -is [array]) { $target = $target -join ' ' }
-    if ($null -eq $target -and $name -cmatch '^[0-9]') { $target = '9999999' }
+    if ($target -is [array]) { $target = if ($target.Length) { $target -join ' ' } }
+    if ($null -eq $target -and ($name -cmatch '^[0-9@*]' -or $null -ne $sh.Attributes[$name])) { $target = '9999999' }
     if ($null -eq $target) { Stop-Line "${name}: invalid indirect expansion" }
     if ($target -cnotmatch '(?s)^(?:[A-Za-z_][A-Za-z0-9_]*(?:\[.+\])?|[0-9]+|[-@*#?$!])\z') { Stop-Line "${target}: invalid variable name" }
     $word = if ($Quoted) { "`"`${$target$rest`"" } else { "`${$target$rest" }

@@ -13,8 +13,13 @@ function Find-Value([string]$name) {
     if ($null -ne $value -or -not $sh.Attributes[$name]) { return $value }
     if ($sh.Attributes[$name] -eq '!') { return Get-Computed $name }
     if (-not $sh.References[$name]) { return $null }
-    $name, $key = Resolve-Reference $name
-    if ($null -eq $key) { Find-Value $name } else { Get-Element $name $key -Optional }
+    # A circle of namerefs reads as unset.
+    $status = $sh.Status
+    :line do {
+        $name, $key = Resolve-Reference $name
+        $status = $null
+    } while (0)
+    if ($null -ne $status) { $sh.Status = $status; $null } elseif ($null -eq $key) { Find-Value $name } else { Get-Element $name $key -Optional }
 }
 
 function Get-Unset([string]$name) {
@@ -43,6 +48,15 @@ function Set-Value([string]$name, [string]$value, [switch]$Append) {
     if ($flags.Contains('x')) { $sh.Exports[$name] = "$name=$value" }
 }
 
+# A for loop points a nameref at each word. Returns whether the loop goes on.
+function Set-LoopValue([string]$name, [string]$value) {
+    :line do {
+        if ($sh.Attributes[$name] -cmatch 'n') { Set-Referent '' $name $value } else { Set-Value $name $value }
+        return $true
+    } while (0)
+    $false
+}
+
 function Convert-Assigned([string]$flags, [string]$old, [string]$value, [bool]$append) {
     if ($flags.Contains('i')) {
         $number = Invoke-Arithmetic $value
@@ -54,7 +68,7 @@ function Convert-Assigned([string]$flags, [string]$old, [string]$value, [bool]$a
 }
 
 function Set-ThroughReference([string]$name, [string]$value, [bool]$append) {
-    if (-not $sh.References[$name]) { $sh.References[$name] = $value; return }
+    if (-not $sh.References[$name]) { Set-Referent '' $name $value; return }
     $name, $key = Resolve-Reference $name
     if ($null -eq $key) { Set-Value $name $value -Append:$append } else { Set-Element $name $key $value -Append:$append }
 }
@@ -98,6 +112,7 @@ function Get-Computed([string]$name) {
         'PIPS_SHELL_PID' { return $sh.ShellPid }
         'BASH_SUBSHELL' { return [string]$sh.Level }
         'SHELLOPTS' { return @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[0] }
+        'BASHOPTS' { return @(Invoke-Service 'builtin.ShellOptions' (Get-OptionsOn))[3] }
         'BASH_COMMAND' { return [string]$(if ($null -ne $sh.Trapped) { $sh.TrappedCommand } else { $sh.Command }) }
         'LINENO' { return [string]$sh.Line }
     }
@@ -108,8 +123,10 @@ function Get-ComputedItems([string]$name) {
     $items = switch ($name) {
         'PIPESTATUS' { $sh.PipeStatus }
         'BASH_VERSINFO' { '5', '2', '15', '1', 'release', $v['MACHTYPE'] }
+        'GROUPS' { Invoke-Service 'builtin.Groups' @() }
+        { $_ -cmatch '^BASH_(?:ALIASES|CMDS|ARGV|ARGC)\z' } { Stop-Refused "`$$name is not supported" }
         'DIRSTACK' { $sh.Pwd; $sh.Folders }
-        'FUNCNAME' { for ($call = $sh.Call; $call; $call = $call.Outer) { $call.Name }; if ($sh.Call -and $sh.FromFile) { 'main' } }
+        'FUNCNAME' { if ($null -ne $sh.Call.Frame) { Get-Callers } }
         'BASH_SOURCE' { for ($call = $sh.Call; $call; $call = $call.Outer) { $call.File }; if ($sh.FromFile) { $sh.File } }
         'BASH_LINENO' { for ($call = $sh.Call; $call; $call = $call.Outer) { $call.Line }; if ($sh.FromFile) { '0' } }
         default { Get-Computed $name }
@@ -117,7 +134,14 @@ function Get-ComputedItems([string]$name) {
     , [string[]]@($items)
 }
 
+function Get-Callers {
+    for ($call = $sh.Call; $call; $call = $call.Outer) { $call.Name }
+    if ($sh.Call -and $sh.FromFile) { 'main' }
+}
+
 function Set-Computed([string]$name, [string]$value) {
+    if ($name -eq 'SHELLOPTS' -or $name -eq 'BASHOPTS') { Stop-Line "${name}: readonly variable" }
+    if ($name -cmatch '^BASH_(?:ALIASES|CMDS)\z') { Stop-Refused "`$$name is not supported" }
     if ($name -eq 'RANDOM') { $sh.Seed = @((Invoke-Arithmetic $value) -band 4294967295; -1) }
     if ($name -eq 'BASH_ARGV0') { $sh.Script = $value }
     # A job with a pips of its own keeps its shell's $$.

@@ -14,6 +14,7 @@ function Set-FileTimes([string[]]$Names, [string]$Date, [string]$Reference, [str
     if ($Which -and -not ($Which -match '^[au]')) { $accessed = '' }
     if ($Which -and -not ($Which -match '^m')) { $modified = '' }
     foreach ($name in $Names) {
+        if ($name.Equals('-') -and $sh.Fd[1].Kind -eq 'file' -and $sh.Fd[1].Path) { $name = ConvertTo-Bytes $sh.Fd[1].Path }
         if ($name.Equals('-') -or $name.Equals('/dev/null')) { continue }
         $native = Resolve-Operand $name
         $call = @([string][int](-not $Links), $accessed, $modified, $native)
@@ -38,6 +39,7 @@ function Set-FileSizes([string[]]$Names, [string]$Change = '+', [long]$Size, [st
         $native = Resolve-Operand $name
         $entry = Get-Entry $native -Follow
         if ($Existing -and -not $entry) { continue }
+        if (-not $entry) { Close-Output (Open-Output $name -Append) } # with the shell's umask
         try { $file = [IO.FileStream]::new($native, 'OpenOrCreate', 'Write', 'ReadWrite, Delete') }
         catch {
             $reason = if ($entry -is [IO.DirectoryInfo]) { 'Is a directory' } else { Get-Reason $_ }

@@ -32,7 +32,7 @@ func Before(err error) *Source {
 		}
 	}
 	source := &Source{Text: broken.Text, File: &syntax.File{Stmts: stmts}}
-	if source.checkDepth() != nil {
+	if source.checkDepth() != nil || source.mendFunctions() != nil {
 		return nil
 	}
 	return source
@@ -69,4 +69,44 @@ func (e *Error) isSure() bool {
 		"can only contain words and redirects", "can only be used", "can only immediately follow", "without closing quote",
 		"without matching", "must end with", "must be followed by `", "must be followed by a statement", "must be followed by a word",
 	}, says)
+}
+
+// Pieces cuts a text after each line of commands. What follows a syntax error stays in one piece with it.
+func Pieces(text string) []string {
+	source, err := ParseToRun(text)
+	rest := ""
+	if err != nil {
+		if source = Before(err); source == nil {
+			return []string{text}
+		}
+		end := 0
+		if stmts := source.File.Stmts; len(stmts) > 0 {
+			end = endOfLine(source.Text, stmts[len(stmts)-1])
+		}
+		source.Text, rest = source.Text[:end], Bytes(source.Text[end:])
+	}
+	var pieces []string
+	start := 0
+	for _, line := range Lines(source.File.Stmts) {
+		end := max(start, endOfLine(source.Text, line...))
+		pieces, start = append(pieces, Bytes(source.Text[start:end])), end
+	}
+	return append(pieces, Bytes(source.Text[start:])+rest)
+}
+
+// endOfLine returns the offset after the statements' line and its here-documents.
+func endOfLine(text string, stmts ...*syntax.Stmt) int {
+	end := 0
+	for _, s := range stmts {
+		end = max(end, int(s.End().Offset()))
+		for node := range syntax.Preorder(s) {
+			if r, ok := node.(*syntax.Redirect); ok && r.ClosePos.IsValid() {
+				end = max(end, int(r.ClosePos.Offset()))
+			}
+		}
+	}
+	if length := strings.IndexByte(text[min(end, len(text)):], '\n'); length >= 0 {
+		return end + length + 1
+	}
+	return len(text)
 }

@@ -96,13 +96,11 @@ func Parse(text string) (*Source, error) {
 		return nil, syntaxError(text, err)
 	}
 	source := &Source{Text: text, File: file}
-	if err := source.checkDepth(); err != nil || !strings.Contains(text, "()") {
+	if err := source.checkDepth(); err != nil || !strings.Contains(text, "(") && !strings.Contains(text, "function") {
 		return source, err
 	}
-	for node := range syntax.Preorder(file) { // the parser lets `() ls` pass
-		if f, ok := node.(*syntax.FuncDecl); ok && f.Name == nil {
-			return nil, source.Errorf(f, "syntax error: a function needs a name")
-		}
+	if err := source.mendFunctions(); err != nil {
+		return nil, err
 	}
 	return source, nil
 }

@@ -28,9 +28,9 @@ func (s *session) serveProgram(verb string, r request) (reply, error) {
 	}
 	switch verb {
 	case "program":
-		return s.runProgram(r.lane, f[0], process.Spec{Dir: f[1], Env: splitEnv(f[3]), Nice: number(f[5]), Args: f[6:]}, f[2], f[4]), nil
+		return s.runProgram(r.lane, f[0], process.Spec{Dir: f[1], Env: splitEnv(f[3]), Nice: number(f[5]), Umask: r.umask, Args: f[6:]}, f[2], f[4]), nil
 	case "spawn":
-		return s.spawnShell(process.Spec{Dir: f[0], Env: splitEnv(f[2])}, f[1], f[3])
+		return s.spawnShell(process.Spec{Dir: f[0], Env: splitEnv(f[2]), Umask: r.umask}, f[1], f[3])
 	}
 	s.mu.Lock()
 	p := s.programs[number(f[0])]

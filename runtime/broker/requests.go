@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pips/runtime/paths"
+	"pips/runtime/process"
 )
 
 type request struct {
@@ -16,6 +17,8 @@ type request struct {
 	// alone says that no other lane is running.
 	alone  bool
 	fields []string
+	// umask is the shell's, where it has changed it.
+	umask *int
 }
 
 // isInstant reports the requests that neither wait nor depend on earlier writes to pipes.
@@ -36,7 +39,15 @@ func mayTakeLong(verb string) bool {
 }
 
 // serve returns an error to end the command.
-func (s *session) serve(verb string, r request) (reply, error) {
+func (s *session) serve(verb string, r request) (answer reply, err error) {
+	if r.umask == nil || verb == "program" || verb == "spawn" {
+		return s.serveVerb(verb, r)
+	}
+	failure := process.WithUmask(r.umask, func() { answer, err = s.serveVerb(verb, r) })
+	return answer, errors.Join(err, failure)
+}
+
+func (s *session) serveVerb(verb string, r request) (reply, error) {
 	if name, ok := strings.CutPrefix(verb, "service "); ok {
 		return s.callService(name, r)
 	}

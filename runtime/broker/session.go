@@ -131,6 +131,9 @@ func (s *session) listen() (Outcome, error) {
 // dispatch answers in place where nothing else, not even the host's death, can need attention meanwhile.
 func (s *session) dispatch(l *lane, patience int, fields []string) {
 	r := request{lane: l, alone: patience >= 0, fields: fields[1:]}
+	if mask, verb, found := strings.Cut(fields[0], " "); found && mask[0] <= '9' {
+		r.umask, fields[0] = new(number(mask)), verb
+	}
 	if patience == 0 && !mayTakeLong(fields[0]) || isInstant(fields[0]) {
 		s.answer(fields[0], r, nil)
 		return

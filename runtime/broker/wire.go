@@ -17,6 +17,8 @@ import (
 //	w  bytes to write to handle number       c  close handle number
 //	q  a request: a verb and its fields      d  the command is done, with status number
 //
+// A verb may follow a number and a space: the umask under which it is served.
+//
 // A lane is one of the host's threads. Only a request has a reply, and its number is the lane's
 // patience: 0 where no other lane runs, -1 where one does, and otherwise the milliseconds after
 // which the lane wants to hear that the reply is slow.

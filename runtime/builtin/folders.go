@@ -6,12 +6,9 @@ import (
 	"os/user"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 
-	"pips/rules/ps"
-	"pips/runtime/disk"
 	"pips/runtime/paths"
 )
 
@@ -65,15 +62,6 @@ func checkFolder(path string) error {
 		return syscall.ENOTDIR
 	}
 	return err
-}
-
-// Umask accepts a mask that changes nothing: the present one, or any on Windows, whose files have no such bits.
-func Umask(mask string) (ps.Code, error) {
-	present, _ := disk.Umask(nil)
-	if wanted, err := strconv.ParseUint(mask, 8, 9); err != nil || runtime.GOOS != "windows" && strconv.FormatUint(wanted, 10) != present[0] {
-		return "", errors.New("the mask cannot be changed: use chmod")
-	}
-	return "$sh.Status = 0", nil
 }
 
 // ShellPath is a service that spells a native path as pwd does.

@@ -24,7 +24,7 @@ var (
 		{name: "errtrace", letter: 'E'}, {name: "functrace", letter: 'T'}, {"hashall", 'h', true, false},
 		{name: "histexpand", letter: 'H'}, {name: "history"}, {name: "ignoreeof"}, {name: "interactive-comments", on: true},
 		{"keyword", 'k', false, true}, {name: "monitor", letter: 'm'}, {name: "noclobber", letter: 'C'},
-		{"noexec", 'n', false, true}, {name: "noglob", letter: 'f'}, {name: "nolog"}, {name: "notify", letter: 'b'},
+		{name: "noexec", letter: 'n'}, {name: "noglob", letter: 'f'}, {name: "nolog"}, {name: "notify", letter: 'b'},
 		{name: "nounset", letter: 'u'}, {"onecmd", 't', false, true}, {name: "physical", letter: 'P'}, {name: "pipefail"},
 		{name: "posix", fixed: true}, {name: "privileged", letter: 'p'}, {"verbose", 'v', false, true}, {name: "vi"},
 		{name: "xtrace", letter: 'x'},
@@ -57,13 +57,16 @@ func DefaultOptions() []string {
 	return names
 }
 
-// ShellOptions is a service. Given the options that are on, it returns $SHELLOPTS, $- and bash text that sets them.
+// ShellOptions is a service. Given the options that are on, it returns $SHELLOPTS, $-, bash text that sets them, and $BASHOPTS.
 func ShellOptions(on []string) ([]string, error) {
-	var names []string
+	var names, further []string
 	var letters []byte
 	var commands strings.Builder
 	for _, o := range shopts() {
-		if !o.on && slices.Contains(on, o.name) {
+		if !slices.Contains(on, o.name) {
+			continue
+		}
+		if further = append(further, o.name); !o.on {
 			commands.WriteString("shopt -s " + o.name + "\n")
 		}
 	}
@@ -79,12 +82,15 @@ func ShellOptions(on []string) ([]string, error) {
 		}
 	}
 	slices.SortFunc(letters, func(a, b byte) int { return int(a^0x20) - int(b^0x20) })
-	return []string{strings.Join(names, ":"), string(letters), commands.String()}, nil
+	return []string{strings.Join(names, ":"), string(letters), commands.String(), strings.Join(further, ":")}, nil
 }
 
 func (o option) change(on bool) (ps.Code, error) {
 	if o.fixed && on != o.on {
 		return "", fmt.Errorf("the option %s cannot be changed", o.name)
+	}
+	if on && o.name == "noexec" { // the rest has been parsed already
+		return "$sh.Traps = @{}; Stop-Shell 0", nil
 	}
 	return "Set-Option " + ps.String(o.name) + " " + ps.Bool(on), nil
 }
@@ -139,7 +145,7 @@ func Set(words []ps.Word) (ps.Code, error) {
 		statements, rest = append(statements, changes...), after
 	}
 	if replaces || len(rest) > 0 {
-		statements = append(statements, "$sh.Arguments = [string[]]"+ps.ByteWords(rest))
+		statements = append(statements, "Set-Arguments "+ps.ByteWords(rest))
 	}
 	return ps.Join(append(statements, "$sh.Status = 0"), "; "), nil
 }

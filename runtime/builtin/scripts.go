@@ -170,8 +170,6 @@ func Trap(show bool, words []ps.Word, check ps.ScriptCheck) (ps.Code, error) {
 			return "", ps.Failf(2, "usage: trap [-lp] [[arg] signal_spec ...]")
 		case !found:
 			failures = append(failures, "; Write-Failure "+ps.Bytes("trap: "+word.Text+": invalid signal specification"))
-		case name == "DEBUG" && !show && !is(handler, "-", ""):
-			return "", errors.New("the DEBUG trap is not supported")
 		default:
 			names = append(names, name)
 		}

@@ -12,9 +12,13 @@ import (
 	"pips/runtime/paths"
 )
 
+// ShellProgram is the place of bash, as $0 and $BASH give it.
+const ShellProgram = "/usr/bin/bash"
+
 // computed names the variables whose values the Get-Computed helper makes.
 const computed = "RANDOM SRANDOM SECONDS EPOCHSECONDS EPOCHREALTIME BASHPID PPID BASH_SUBSHELL SHELLOPTS BASH_COMMAND LINENO " +
-	"PIPESTATUS BASH_VERSINFO DIRSTACK FUNCNAME BASH_SOURCE BASH_LINENO BASH_ARGV0 PIPS_SHELL_PID"
+	"PIPESTATUS BASH_VERSINFO DIRSTACK FUNCNAME BASH_SOURCE BASH_LINENO BASH_ARGV0 PIPS_SHELL_PID " +
+	"BASHOPTS GROUPS BASH_ALIASES BASH_CMDS BASH_ARGV BASH_ARGC"
 
 // startingState lists entries of a new shell's tables: the table, the key and the value of each.
 type startingState struct {
@@ -58,7 +62,7 @@ func Start(folder string, environ []string) []string {
 	s.set("IFS", " \t\n", "")
 	s.set("OPTIND", "1", "i")
 	s.set("OPTERR", "1", "")
-	s.setDefault("_", "/bin/bash", "")
+	s.setDefault("_", ShellProgram, "")
 	s.setDefault("PS4", "+ ", "")
 	for name := range strings.FieldsSeq(computed) {
 		if _, inherited := s.exported[name]; !inherited {
@@ -98,7 +102,7 @@ func (s *startingState) setIdentity() {
 	s.setDefault("OSTYPE", system, "")
 	s.setDefault("MACHTYPE", machine+"-pc-"+system, "")
 	s.setDefault("SHELL", "/bin/bash", "")
-	s.set("BASH", "/bin/bash", "")
+	s.set("BASH", ShellProgram, "")
 	s.set("BASH_VERSION", "5.2.15(1)-release", "")
 	s.set("UID", userNumber(os.Getuid()), "ir")
 	s.set("EUID", userNumber(os.Geteuid()), "ir")
@@ -131,4 +135,16 @@ func shellValue(name, value string) string {
 		folders[i] = paths.Shell(folder)
 	}
 	return strings.Join(folders, ":")
+}
+
+// Groups is the service behind $GROUPS.
+func Groups([]string) ([]string, error) {
+	groups := []string{userNumber(os.Getgid())}
+	others, _ := os.Getgroups() // Windows has none
+	for _, id := range others {
+		if id != os.Getgid() {
+			groups = append(groups, strconv.Itoa(id))
+		}
+	}
+	return groups, nil
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,6 +55,9 @@ func isBinary(w ps.Word) bool {
 
 func is(w ps.Word, texts ...string) bool { return w.Literal() && slices.Contains(texts, w.Text) }
 
+// mostTestWords keeps the expression within the depth that PowerShell can parse.
+const mostTestWords = 400
+
 // tester reads test's arguments. It takes each word that is known late for an operand.
 type tester struct {
 	name  string
@@ -77,6 +81,9 @@ func Test(name string, words []ps.Word) (ps.Code, error) {
 			return "", ps.Failf(2, "missing `]'")
 		}
 		words = words[:n-1]
+	}
+	if len(words) > mostTestWords {
+		return "", fmt.Errorf("more than %d words are not supported", mostTestWords)
 	}
 	t := &tester{name: name, words: words}
 	code := "$sh.Status = [int](-not " + t.whole() + ")"

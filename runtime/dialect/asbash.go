@@ -263,7 +263,7 @@ func (s *bashSigns) parts(parts []syntax.WordPart) {
 		case *syntax.ParamExp:
 			s.variable(p, literalAt(parts, i+1))
 		case *syntax.CmdSubst:
-			if p.Backquotes && isEscapePair(s.byteAfter(p.Left), s.byteAfter(p.Right)) {
+			if p.Backquotes && isEscapePair(s.byteAfter(p.Left), s.byteAfter(p.Right)) && !strings.HasSuffix(s.text[:p.Left.Offset()], "=") {
 				s.note(weak)
 			}
 		}

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -34,3 +35,10 @@ func space(path string) (usage, error) {
 	unit := uint64(st.Bsize)
 	return usage{st.Blocks * unit, st.Bfree * unit, st.Bavail * unit, st.Files, st.Ffree}, err
 }
+
+// The mask can only be read by setting it; the strictest value stands in for that moment.
+var umask = sync.OnceValue(func() int {
+	mask := unix.Umask(0o077)
+	unix.Umask(mask)
+	return mask
+})

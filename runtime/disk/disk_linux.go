@@ -42,3 +42,11 @@ func space(path string) (usage, error) {
 	unit := uint64(st.Frsize)
 	return usage{st.Blocks * unit, st.Bfree * unit, st.Bavail * unit, st.Files, st.Ffree}, err
 }
+
+// umask is the calling thread's, which may have one of its own.
+func umask() int {
+	status, _ := os.ReadFile("/proc/thread-self/status") // PowerShell itself needs /proc
+	_, rest, _ := strings.Cut(string(status), "Umask:\t")
+	mask, _ := strconv.ParseUint(rest[:min(len(rest), 4)], 8, 9)
+	return int(mask)
+}

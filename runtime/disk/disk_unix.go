@@ -62,13 +62,6 @@ func access(operator, path string) error {
 	return err
 }
 
-// The mask can only be read by setting it; the strictest value stands in for that moment.
-var umask = sync.OnceValue(func() int {
-	mask := unix.Umask(0o077)
-	unix.Umask(mask)
-	return mask
-})
-
 func kindOf(mode uint32) fs.FileMode {
 	switch mode & unix.S_IFMT {
 	case unix.S_IFDIR:

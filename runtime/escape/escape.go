@@ -51,6 +51,9 @@ func appendEscape(b []byte, s string, mode Mode) (_ []byte, rest string) {
 	case c >= '0' && c <= '7' && mode != Echo:
 		n, size := number(s, 8, 3)
 		return append(b, byte(n)), s[size:]
+	case mode == Dollar && strings.HasPrefix(s, "x{"):
+		n, size := number(s[2:], 16, len(s))
+		return append(b, byte(n)), strings.TrimPrefix(s[2+size:], "}")
 	case c == 'x':
 		if n, size := number(s[1:], 16, 2); size > 0 {
 			return append(b, byte(n)), s[1+size:]

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -41,7 +42,7 @@ func (g *generator) assign(a *syntax.Assign) {
 			return
 		}
 		g.traceText(bash.Bytes(g.source.Slice(a.Pos(), a.End())))
-		g.Line("Set-Array ", name, " ", g.elements(a.Array), appending)
+		g.Line("Set-Array ", name, " ", g.elements(a.Array, false), appending)
 		return
 	}
 	value := g.assigned(a.Value)
@@ -74,9 +75,14 @@ func (g *generator) assigned(w *syntax.Word) ps.Code {
 }
 
 // elements returns the items of (a b [k]=c): a string for each word, and a pair for each keyed one.
-func (g *generator) elements(array *syntax.ArrayExpr) ps.Code {
+// The words of an associative array are not split.
+func (g *generator) elements(array *syntax.ArrayExpr, keyed bool) ps.Code {
 	var items []ps.Word
 	for _, element := range array.Elems {
+		if element.Index == nil && keyed {
+			items = append(items, ps.Word{Expr: g.Let(g.text(element.Value))})
+			continue
+		}
 		if element.Index == nil {
 			items = append(items, g.fields([]*syntax.Word{element.Value})...)
 			continue
@@ -122,9 +128,21 @@ func (g *generator) withAssignments(assigns []*syntax.Assign, builtin bool, writ
 
 // declaration writes declare, export and the like, whose assignments are not split into words.
 func (g *generator) declaration(s *syntax.Stmt, c *syntax.DeclClause) {
+	if first, rest := splitArrays(c); rest != nil && len(s.Redirs) == 0 {
+		g.declaration(s, first)
+		g.declaration(s, rest)
+		return
+	}
 	words, origins := []ps.Word{{Text: c.Variant.Value}}, []syntax.Node{c}
+	keyed := false
 	for _, a := range c.Args {
-		words = append(words, g.declared(a)...)
+		keyed = keyed || strings.Contains(optionOf(a), "A")
+		for _, temporary := range c.Assigns {
+			if a.Name != nil && a.Name.Value == temporary.Name.Value {
+				g.refuse(temporary, "a variable that %s declares cannot also be set in front of it", c.Variant.Value)
+			}
+		}
+		words = append(words, g.declared(a, keyed)...)
 		for len(origins) < len(words) {
 			origins = append(origins, a)
 		}
@@ -133,13 +151,32 @@ func (g *generator) declaration(s *syntax.Stmt, c *syntax.DeclClause) {
 	g.run(s, c.Assigns, words, origins)
 }
 
-func (g *generator) declared(a *syntax.Assign) []ps.Word {
+// optionOf returns the letters of a literal option.
+func optionOf(a *syntax.Assign) string {
+	if a.Name != nil || a.Value == nil || !strings.HasPrefix(a.Value.Lit(), "-") {
+		return ""
+	}
+	return a.Value.Lit()
+}
+
+// splitArrays parts `declare a=(1) b=(${a[@]})`, where each array sees those before it.
+func splitArrays(c *syntax.DeclClause) (first, rest *syntax.DeclClause) {
+	options := slices.IndexFunc(c.Args, func(a *syntax.Assign) bool { return optionOf(a) == "" })
+	if options < 0 || len(c.Args) < options+2 || slices.ContainsFunc(c.Args[options:], func(a *syntax.Assign) bool { return a.Array == nil }) {
+		return c, nil
+	}
+	first, rest = new(*c), new(*c)
+	first.Args, rest.Args = c.Args[:options+1], slices.Concat(c.Args[:options], c.Args[options+1:])
+	return first, rest
+}
+
+func (g *generator) declared(a *syntax.Assign, keyed bool) []ps.Word {
 	if a.Name == nil {
 		return g.fields([]*syntax.Word{a.Value})
 	}
 	name := a.Name.Value
 	if a.Array != nil {
-		return []ps.Word{{Text: name, Expr: g.Let("@{ Name = ", ps.String(name), "; Append = ", ps.Bool(a.Append), "; Items = ", g.elements(a.Array), " }")}}
+		return []ps.Word{{Text: name, Expr: g.Let("@{ Name = ", ps.String(name), "; Append = ", ps.Bool(a.Append), "; Items = ", g.elements(a.Array, keyed), " }")}}
 	}
 	if a.Naked && a.Index == nil {
 		return []ps.Word{{Text: name}}

@@ -3,6 +3,7 @@ package exact
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -180,9 +181,11 @@ func (g *generator) resolve(words []ps.Word) (at int, err error) {
 	return 0, nil
 }
 
+var errTooDeep = errors.New("more than " + strconv.Itoa(bash.MaxDepth) + " commands run one another")
+
 // named starts a reason with the command's name, once.
 func named(name string, err error) error {
-	if strings.HasPrefix(err.Error(), name+":") || strings.HasPrefix(err.Error(), name+" ") {
+	if errors.Is(err, errTooDeep) || strings.HasPrefix(err.Error(), name+":") || strings.HasPrefix(err.Error(), name+" ") {
 		return err
 	}
 	return errors.New(name + ": " + err.Error())
@@ -230,7 +233,10 @@ func (g *generator) refusalAsTyped(command *rules.Command, name string, args []p
 func (g *generator) checkNested(call *rules.Call) error {
 	for _, words := range append(call.Embedded(), call.Executed()) {
 		if len(words) > 0 && words[0].Literal() && !g.functions[words[0].Text] {
-			trial := &generator{options: g.options, functions: g.functions}
+			trial := &generator{options: g.options, functions: g.functions, depth: g.depth + 1}
+			if trial.depth > bash.MaxDepth {
+				return errTooDeep
+			}
 			if _, err := trial.resolve(words); err != nil {
 				return err
 			}
@@ -245,6 +251,9 @@ func (g *generator) checkScript(text string) error {
 		return nil
 	}
 	source, err := bash.ParseToRun(text)
+	if before := bash.Before(err); before != nil { // it fails there, as in bash
+		source, err = before, nil
+	}
 	if err == nil {
 		trial := &generator{options: g.options, source: source, functions: definedFunctions(source, g.functions)}
 		trial.options.Open = true

@@ -42,9 +42,17 @@ func (g *generator) loop(write func()) {
 func (g *generator) whileClause(c *syntax.WhileClause) {
 	g.loop(func() {
 		status := g.Temp()
+		var testing ps.Code
+		if c.Until {
+			testing = g.Let("$false")
+		}
 		g.Open(":loop for (", status, " = 0; ; ", status, " = $sh.Status)")
+		if c.Until { // a continue in the condition is a success there
+			g.Line("if (", testing, ") { break } else { ", testing, " = $true }")
+		}
 		g.whileTested(func() { g.statements(c.Cond) })
 		if c.Until {
+			g.Line(testing, " = $false")
 			g.Line("if (-not $sh.Status) { $sh.Status = ", status, "; break }")
 		} else {
 			g.Line("if ($sh.Status) { $sh.Status = ", status, "; break }")
@@ -82,8 +90,10 @@ func (g *generator) forWords(c *syntax.ForClause, head *syntax.WordIter) {
 		} else {
 			g.Open(":loop foreach (", item, " in ", items, ")")
 		}
+		g.announce(c.ForPos, g.source.Slice(c.ForPos, head.End()))
 		g.traceText(bash.Bytes(g.source.Slice(c.ForPos, head.End())))
-		g.Assign(head.Name.Value, item)
+		name := ps.String(head.Name.Value)
+		g.Line("if (-not $sh.Attributes[", name, "] -and -not $sh.AllExport) { $v[", name, "] = ", item, " } elseif (-not (Set-LoopValue ", name, " ", item, ")) { break }")
 		g.statements(c.Do)
 		g.Close()
 	})
@@ -94,16 +104,25 @@ func (g *generator) forArithmetic(c *syntax.ForClause, head *syntax.CStyleLoop) 
 		turns := g.Temp()
 		g.Open(":loop for (", turns, " = 0; ; ", turns, "++)")
 		g.Open("if (", turns, ")")
-		g.tracedArithmetic(head.Post)
+		g.loopArithmetic(c, head.Post)
 		g.Next(" else")
-		g.tracedArithmetic(head.Init)
+		g.loopArithmetic(c, head.Init)
 		g.Close()
 		if head.Cond != nil {
-			g.Line("if (-not ", g.tracedArithmetic(head.Cond), ") { if (-not ", turns, ") { $sh.Status = 0 }; break }")
+			g.Line("if (-not ", g.loopArithmetic(c, head.Cond), ") { if (-not ", turns, ") { $sh.Status = 0 }; break }")
 		}
 		g.statements(c.Do)
 		g.Close()
 	})
+}
+
+func (g *generator) loopArithmetic(c *syntax.ForClause, x syntax.ArithmExpr) ps.Code {
+	text := "1"
+	if x != nil {
+		text = g.source.Slice(x.Pos(), x.End())
+	}
+	g.announce(c.ForPos, "(("+text+"))")
+	return g.tracedArithmetic(x)
 }
 
 // The states of a case command.
@@ -115,6 +134,7 @@ const (
 )
 
 func (g *generator) caseClause(c *syntax.CaseClause) {
+	g.announce(c.Case, g.source.Slice(c.Case, c.In)+"in ")
 	g.traceText(bash.Bytes(g.source.Slice(c.Case, c.In)) + "in")
 	subject := g.Let(g.text(c.Word))
 	state := g.Let(caseSearching)

@@ -45,6 +45,11 @@ func (g *generator) transform(p *syntax.ParamExp) value {
 	if p.Exp.Word != nil {
 		op = p.Exp.Word.Lit()
 	}
+	if (op == "K" || op == "k") && wholeArray(p) != "" {
+		return value{g.Let("Get-Pairs ", name, " ", ps.Bool(op == "K")), true, wholeArray(p) == "*"}
+	} else if op == "K" || op == "k" {
+		op = "Q"
+	}
 	switch op {
 	case "Q", "E", "U", "u", "L", "P":
 		v := g.fetch(p, true)
@@ -55,7 +60,11 @@ func (g *generator) transform(p *syntax.ParamExp) value {
 	case "a":
 		return g.each(g.fetch(p, false), func(ps.Code) ps.Code { return "Get-Attributes " + name })
 	case "A":
-		return value{expr: g.Let("Format-Assignment ", name, " ", ps.Bool(wholeArray(p) != ""))}
+		v := g.fetch(p, true)
+		if v.list {
+			return value{g.Let("Format-ListAssignment ", name, " ", v.expr), true, v.star}
+		}
+		return value{expr: g.Let("Format-Assignment ", name, " ", v.expr)}
 	}
 	g.refuse(p, "${name@%s} is not supported", op)
 	return value{expr: "''"}

@@ -6,6 +6,7 @@ package exact
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -33,8 +34,8 @@ type Result struct {
 // features are what the code has to look out for. Each costs a check for each command,
 // so a text that cannot turn one on goes without.
 type features struct {
-	errexit, trace, foldCase, anyFunction bool
-	pipeStatus, lastArgument, oddIFS      bool
+	errexit, trace, foldCase, anyFunction   bool
+	pipeStatus, lastArgument, oddIFS, debug bool
 	// place keeps the running command and its line, and ownPath looks for programs that hide a utility.
 	place, ownPath bool
 }
@@ -54,6 +55,10 @@ type generator struct {
 	inCondition bool
 	// substitutions is the table that closes the present command's process substitutions.
 	substitutions ps.Code
+	// announced is the simple pipeline stage for which the DEBUG trap has run already.
+	announced syntax.Command
+	// depth counts the commands, such as env and xargs, that run the present one.
+	depth int
 	// discards says that the present line can be cut short by a failed expansion or assignment.
 	discards bool
 	// awaits caches awaitsJobs.
@@ -88,11 +93,18 @@ func featuresOf(text, code string, open bool) features {
 		trace:        open || calls("Set-Option 'xtrace'"),
 		foldCase:     open || calls("Set-Option 'nocasematch'"),
 		oddIFS:       open || strings.Contains(text, "IFS"),
+		debug:        open || calls("'DEBUG'") && calls("Set-Trap"),
 		place:        open || asksPlace(text),
 		ownPath:      open || strings.Contains(text, "PATH="),
 		pipeStatus:   strings.Contains(text, "PIPESTATUS"),
 		lastArgument: strings.Contains(text, "$_") || strings.Contains(text, "${_"),
 	}
+}
+
+// ReadsOwnText reports whether a translation may ask for $BASH_EXECUTION_STRING, which would double the size of any other.
+func (r Result) ReadsOwnText() bool {
+	return slices.ContainsFunc([]string{"Write-Variables", "Invoke-Declare 'declare'", "Invoke-Declare 'typeset'", "BASH_EXECUTION_STRING"},
+		func(sign string) bool { return strings.Contains(string(r.Code), sign) })
 }
 
 // asksPlace passes over a plain $LINENO, which is known as the text is translated.

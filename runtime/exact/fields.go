@@ -136,7 +136,7 @@ func splitTildes(parts []syntax.WordPart, index int, u use, q quoting) []literal
 		if size < 0 && index == len(parts)-1 {
 			size = len(text) - at
 		}
-		if size < 0 || strings.HasPrefix(text[at+size:], `\`) && !bash.IsWindowsPath(&syntax.Word{Parts: parts}) {
+		if size < 0 || strings.ContainsAny(text[at:at+size], "*?[") || strings.HasPrefix(text[at+size:], `\`) && !bash.IsWindowsPath(&syntax.Word{Parts: parts}) {
 			continue
 		}
 		pieces = append(pieces, literalPiece{text: text[done:at]}, literalPiece{text[at : at+size], true})

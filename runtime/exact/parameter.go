@@ -117,7 +117,7 @@ func (g *generator) length(p *syntax.ParamExp) ps.Code {
 	if wholeArray(p) != "" {
 		return g.Let("Measure-Array ", ps.String(p.Param.Value))
 	}
-	v := g.fetch(p, false)
+	v := g.fetch(p, p.Index != nil)
 	length := g.Let("[string]", v.expr, ".Length")
 	if !v.list {
 		g.Line("if (", v.expr, ` -cmatch '[\x80-\xff]') { `, length, " = Measure-Value ", v.expr, " }")

@@ -43,6 +43,12 @@ func (g *generator) whileTested(write func()) {
 
 func (g *generator) command(s *syntax.Stmt) {
 	g.keepPlace(s)
+	switch s.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		if s.Cmd == nil || s.Cmd != g.announced {
+			g.debugTrap()
+		}
+	}
 	switch c := s.Cmd.(type) {
 	case nil:
 		g.call(s, &syntax.CallExpr{})
@@ -69,6 +75,19 @@ func (g *generator) keepPlace(s *syntax.Stmt) {
 		if g.place {
 			g.Line("$sh.Line = ", ps.Int(int(s.Pos().Line())), "; $sh.Command = ", ps.Bytes(g.source.Spelling(s)))
 		}
+	}
+}
+
+func (g *generator) debugTrap() {
+	if g.debug {
+		g.Line("if ($sh.Traps['DEBUG']) { Invoke-DebugTrap }")
+	}
+}
+
+// announce runs the DEBUG trap for the head of a compound command.
+func (g *generator) announce(at syntax.Pos, text string) {
+	if g.debug {
+		g.Line("if ($sh.Traps['DEBUG']) { $sh.Line = ", ps.Int(int(at.Line())), "; $sh.Command = ", ps.Bytes(bash.Bytes(text)), "; Invoke-DebugTrap }")
 	}
 }
 
@@ -144,6 +163,11 @@ func (g *generator) binary(c *syntax.BinaryCmd) {
 func (g *generator) pipeline(c *syntax.BinaryCmd) {
 	stages, withStderr := bash.Stages(c)
 	var eager ps.Code
+	for _, stage := range stages {
+		if _, simple := stage.Cmd.(*syntax.CallExpr); simple && g.debug {
+			g.announce(stage.Pos(), g.source.Spelling(stage))
+		}
+	}
 	g.Open("Complete-Pipeline (Invoke-Pipeline @(")
 	for i, stage := range stages {
 		if i > 0 {
@@ -174,6 +198,7 @@ func (g *generator) stage(s *syntax.Stmt) {
 	}
 	// The stage ends with this command, so set -e has nothing left to stop.
 	errexit, discards := g.errexit, g.discards
+	g.announced = call
 	if len(call.Args) > 0 && !g.anyFunction && g.functions == nil && !hasSubstitution(s) {
 		g.errexit = false
 	}

@@ -41,12 +41,16 @@ func Service(name string) func([]string) ([]string, error) {
 		return awk.Replacement
 	case "awk.Unescape":
 		return awk.Unescape
+	case "builtin.ChangeUmask":
+		return builtin.ChangeUmask
 	case "builtin.EnterFolder":
 		return builtin.EnterFolder
 	case "builtin.FindOnPath":
 		return builtin.FindOnPath
 	case "builtin.FormatTimes":
 		return builtin.FormatTimes
+	case "builtin.Groups":
+		return builtin.Groups
 	case "builtin.HashOrder":
 		return builtin.HashOrder
 	case "builtin.HomeFolder":
@@ -651,11 +655,11 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return forms.IsDash(c.Words(1)), nil
 	},
-	// 48: command-describe-idiom, idioms-shell.rules:62
+	// 48: command-describe-idiom, idioms-shell.rules:64
 	func(c *rules.Call) (any, error) {
 		return forms.Names(c.Words(3)), nil
 	},
-	// 49: source-activate, idioms-shell.rules:81
+	// 49: source-activate, idioms-shell.rules:83
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Activation(c.Word(0))
 		if err != nil {
@@ -1020,18 +1024,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: umask-change, shell-folders.rules:94
-	func(c *rules.Call) (any, error) {
-		if !c.Known(0) {
-			return nil, rules.ErrLate
-		}
-		value1, err := builtin.Umask(c.Text(0))
-		if err != nil {
-			return nil, err
-		}
-		return value1, nil
-	},
-	// 80: declare, shell-variables.rules:9
+	// 79: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -1042,7 +1035,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: set, shell-variables.rules:36
+	// 80: set, shell-variables.rules:36
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -1050,7 +1043,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: shopt, shell-variables.rules:53
+	// 81: shopt, shell-variables.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1068,19 +1061,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 83: echo, shell-variables.rules:90
+	// 82: echo, shell-variables.rules:90
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 84: read-line, shell-variables.rules:114
+	// 83: read-line, shell-variables.rules:114
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 85: env-plain, system-launch.rules:22
+	// 84: env-plain, system-launch.rules:22
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 86: printenv-plain, system-launch.rules:46
+	// 85: printenv-plain, system-launch.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -1091,7 +1084,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: sleep, system-launch.rules:59
+	// 86: sleep, system-launch.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -1099,7 +1092,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: uname, system-machine.rules:80
+	// 87: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1110,7 +1103,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: uname, system-machine.rules:81
+	// 88: uname, system-machine.rules:81
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1121,7 +1114,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: ps, system-processes.rules:13
+	// 89: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1132,14 +1125,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 91: ps-all, system-processes.rules:17
+	// 90: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 92: kill, system-processes.rules:35
+	// 91: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1147,11 +1140,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: kill, system-processes.rules:36
+	// 92: kill, system-processes.rules:36
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 94: pgrep, system-processes.rules:64
+	// 93: pgrep, system-processes.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1162,7 +1155,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: pgrep-named, system-processes.rules:70
+	// 94: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1173,7 +1166,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: pgrep-named, system-processes.rules:71
+	// 95: pgrep-named, system-processes.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1184,7 +1177,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: pkill, system-processes.rules:102
+	// 96: pkill, system-processes.rules:102
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1195,7 +1188,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: pkill-named, system-processes.rules:108
+	// 97: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1206,7 +1199,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: pkill-named, system-processes.rules:109
+	// 98: pkill-named, system-processes.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1217,28 +1210,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 100: digest, text-codes.rules:56
+	// 99: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 101: digest-files, text-codes.rules:63
+	// 100: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 102: digest-check, text-codes.rules:69
+	// 101: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 103: diff, text-compare.rules:42
+	// 102: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1277,7 +1270,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: cmp, text-compare.rules:71
+	// 103: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1288,7 +1281,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: cmp-silent, text-compare.rules:77
+	// 104: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1296,7 +1289,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: cut, text-fields.rules:16
+	// 105: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1315,7 +1308,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: cut-lines, text-fields.rules:22
+	// 106: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1326,7 +1319,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: tr, text-fields.rules:38
+	// 107: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1343,7 +1336,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: tr, text-fields.rules:39
+	// 108: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1360,7 +1353,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: paste, text-fields.rules:53
+	// 109: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1371,7 +1364,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: paste-serial, text-fields.rules:59
+	// 110: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1382,7 +1375,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: join, text-fields.rules:82
+	// 111: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1401,7 +1394,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 113: head, text-files.rules:52
+	// 112: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1412,7 +1405,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 114: head-lines, text-files.rules:58
+	// 113: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1420,7 +1413,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 115: head-lines, text-files.rules:59
+	// 114: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1428,7 +1421,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 116: head-lines, text-files.rules:60
+	// 115: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1436,7 +1429,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 117: head-bytes, text-files.rules:67
+	// 116: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1444,7 +1437,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 118: tail, text-files.rules:90
+	// 117: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1455,7 +1448,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 119: tail-follow, text-files.rules:96
+	// 118: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1466,7 +1459,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 120: tail-follow, text-files.rules:96
+	// 119: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1477,7 +1470,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 121: tail-short, text-files.rules:102
+	// 120: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1485,7 +1478,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: tail-short, text-files.rules:103
+	// 121: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1493,7 +1486,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 123: tail-lines, text-files.rules:110
+	// 122: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1501,7 +1494,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 124: tail-lines, text-files.rules:111
+	// 123: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1509,7 +1502,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 125: tail-lines, text-files.rules:112
+	// 124: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1517,7 +1510,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 126: tail-bytes, text-files.rules:119
+	// 125: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1525,11 +1518,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 127: wc, text-files.rules:136
+	// 126: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 128: split, text-files.rules:212
+	// 127: split, text-files.rules:212
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1553,7 +1546,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 129: nl, text-layout.rules:19
+	// 128: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1576,7 +1569,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 130: fold, text-layout.rules:57
+	// 129: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1587,7 +1580,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 131: fold-lines, text-layout.rules:63
+	// 130: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1595,7 +1588,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 132: expand, text-layout.rules:76
+	// 131: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1606,7 +1599,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 133: unexpand, text-layout.rules:89
+	// 132: unexpand, text-layout.rules:89
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1617,7 +1610,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 134: sort, text-order.rules:30
+	// 133: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1650,7 +1643,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 135: sort-keys, text-order.rules:43
+	// 134: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1661,7 +1654,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 136: uniq, text-order.rules:64
+	// 135: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1682,7 +1675,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 137: shuf, text-order.rules:113
+	// 136: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

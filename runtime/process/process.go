@@ -39,6 +39,8 @@ type Spec struct {
 	Verbatim bool
 	// Nice is added to the program's niceness.
 	Nice int
+	// Umask, if set, replaces this process's. Only Linux can honour it.
+	Umask *int
 }
 
 // Process is a started program.

@@ -112,10 +112,10 @@ func (p *Process) fork(spec Spec, attributes *syscall.SysProcAttr) (err error) {
 		p.pid, err = syscall.ForkExec(spec.Path, spec.Args, &syscall.ProcAttr{Dir: spec.Dir, Env: spec.Env, Files: files, Sys: attributes})
 		return p.pid
 	}
-	if spec.Nice == 0 {
+	if spec.Nice == 0 && spec.Umask == nil {
 		start()
-	} else {
-		startWithNiceness(Niceness()+spec.Nice, start)
+	} else if failure := startAdjusted(spec, start); failure != nil {
+		err = failure
 	}
 	runtime.KeepAlive(spec.Files)
 	return err

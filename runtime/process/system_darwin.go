@@ -30,8 +30,9 @@ func setForeground(device *os.File, group int) error {
 	return child.Run()
 }
 
-func startWithNiceness(niceness int, start func() int) {
+func startAdjusted(spec Spec, start func() int) error {
 	if pid := start(); pid > 0 {
-		_ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, niceness) // only root may lower it
+		_ = syscall.Setpriority(syscall.PRIO_PROCESS, pid, Niceness()+spec.Nice) // only root may lower it
 	}
+	return nil
 }

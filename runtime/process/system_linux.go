@@ -2,6 +2,7 @@ package process
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 
@@ -46,19 +47,34 @@ func setForeground(device *os.File, group int) error {
 		unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil))
 }
 
-// startWithNiceness starts a program from a thread that ends afterwards, since niceness belongs to a thread here.
-func startWithNiceness(niceness int, start func() int) {
-	done := make(chan struct{})
+// startAdjusted starts a program with the niceness and umask of spec, both of which belong to a thread here.
+func startAdjusted(spec Spec, start func() int) error {
+	niceness := Niceness() + spec.Nice
+	return WithUmask(spec.Umask, func() {
+		_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), niceness) // only root may lower it
+		start()
+	})
+}
+
+// WithUmask does work on a thread that ends afterwards, and that has the umask if one is given.
+func WithUmask(mask *int, work func()) error {
+	done := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		if unix.Gettid() == unix.Getpid() { // the main thread would stay, so hold it and take another
 			defer runtime.UnlockOSThread()
-			startWithNiceness(niceness, start)
-		} else {
-			_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), niceness) // only root may lower it
-			start()
+			done <- WithUmask(mask, work)
+			return
 		}
-		close(done)
+		if mask != nil {
+			if err := unix.Unshare(unix.CLONE_FS); err != nil {
+				done <- fmt.Errorf("changing the umask: %w", err)
+				return
+			}
+			unix.Umask(*mask)
+		}
+		work()
+		done <- nil
 	}()
-	<-done
+	return <-done
 }

@@ -12,6 +12,7 @@ import (
 
 	"pips/runtime/alias"
 	"pips/runtime/broker"
+	"pips/runtime/builtin"
 	"pips/runtime/config"
 	"pips/runtime/dialect"
 	"pips/runtime/functions"
@@ -237,7 +238,7 @@ func (c *Command) runTranslated(ctx context.Context, tree *process.Tree, contact
 func (c *Command) order(ctx context.Context, h *host.Host, tree *process.Tree, program *translate.Program) (broker.Outcome, error) {
 	name := c.Name
 	if name == "" {
-		name = "bash"
+		name = builtin.ShellProgram
 	}
 	outcome, err := broker.Run(ctx, broker.Link{To: h.To, From: h.From, Loaded: h.Loaded}, broker.Order{
 		Script: program.Script, Name: name, Dir: c.Dir, Env: c.Env, Files: c.Files, Self: c.Self, Tree: tree, Relay: &c.stopper.relay,

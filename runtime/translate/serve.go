@@ -35,6 +35,8 @@ func (p *Program) Serve(request []string) ([]string, error) {
 			return nil, err
 		}
 		return source.LineTexts(), nil
+	case "pieces":
+		return bash.Pieces(first), nil
 	case "syntax":
 		return []string{syntaxProblem(first)}, nil
 	case "listing":
@@ -70,34 +72,34 @@ func (p *Program) late(kind string, args []string) (ps.Code, error) {
 	case "expansion":
 		return exact.Expansion(args[0], args[len(args)-1], p.options)
 	case "eval":
-		return p.script(withAliases(args[0], args[1:]), true, nil)
+		return p.file(withAliases(args[0], args[1:]), true, " -Eval")
 	case "script", "source":
-		return p.file(args[0], kind == "source")
+		return p.file(args[0], kind == "source", "")
 	case "array":
-		return p.script(args[0], true, isAssignment)
+		return p.command(args[0], isAssignment)
 	case "function":
 		name, body, _ := strings.Cut(strings.TrimPrefix(args[0], "BASH_FUNC_"), "%%=")
-		return p.script(name+" "+body, true, isFunction)
+		return p.command(name+" "+body, isFunction)
 	default:
 		err = fmt.Errorf("the script asked for %q, which is no request", kind)
 	}
 	return result.Code, err
 }
 
-// script translates text. Where that came from data, fits says that it is one command of the expected kind.
-func (p *Program) script(text string, open bool, fits func(syntax.Command) bool) (ps.Code, error) {
+// command translates text that came from data. Fits says that it is one command of the expected kind.
+func (p *Program) command(text string, fits func(syntax.Command) bool) (ps.Code, error) {
 	source, err := bash.ParseToRun(text)
 	if err != nil {
 		return "", err
 	}
-	if stmts := source.File.Stmts; fits != nil && (len(stmts) != 1 || !fits(stmts[0].Cmd)) {
+	if stmts := source.File.Stmts; len(stmts) != 1 || !fits(stmts[0].Cmd) {
 		return "", errors.New("an array's or an exported function's text holds a further command")
 	}
-	return p.render(source, open)
+	return p.render(source, true)
 }
 
 // file translates a script, which runs as far as its first syntax error and then fails, as in bash.
-func (p *Program) file(text string, open bool) (ps.Code, error) {
+func (p *Program) file(text string, open bool, switches ps.Code) (ps.Code, error) {
 	source, problem := bash.ParseToRun(text)
 	if problem == nil {
 		return p.render(source, open)
@@ -107,7 +109,7 @@ func (p *Program) file(text string, open bool) (ps.Code, error) {
 	}
 	code, err := p.render(source, open)
 	broken, _ := errors.AsType[*bash.Error](problem)
-	return "Invoke-Line {\n" + code + "}\nWrite-SyntaxError " + ps.ByteWords(ps.Literals(broken.Complaint())) + "\n", err
+	return "Invoke-Line {\n" + code + "}\nWrite-SyntaxError " + ps.ByteWords(ps.Literals(broken.Complaint())) + switches + "\n", err
 }
 
 func (p *Program) render(source *bash.Source, open bool) (ps.Code, error) {

@@ -51,6 +51,9 @@ func Exact(text string, o Options) (*Program, error) {
 	if o.Name != "" {
 		start += "$sh.Script = $sh.File = " + ps.Bytes(o.Name) + "; $sh.FromFile = $true\n"
 	}
+	if o.Name == "" && result.ReadsOwnText() {
+		start += "$v['BASH_EXECUTION_STRING'] = " + ps.Bytes(text) + "\n"
+	}
 	if len(o.Args) > 0 {
 		start += "$sh.Arguments = [string[]]" + ps.ByteWords(ps.Literals(o.Args)) + "\n"
 	}

@@ -108,7 +108,7 @@ func (s *server) answer(request scene.Request) scene.Result {
 	var result scene.Result
 	switch command := string(request.Command); request.Way {
 	case scene.Bash:
-		result = s.spawn("bash", "-c", "--", command)
+		result = s.spawn("/usr/bin/bash", "-c", "--", command)
 	case scene.Run:
 		result = s.spawn(s.pips, "run", "--", command)
 	case scene.Idiom:

@@ -1,12 +1,14 @@
 # Native programs, which the pips process starts.
 
 function Invoke-Program([string[]]$words, [string[]]$environ, [switch]$Last, [switch]$Background, [string]$As) {
+    if ($HostLink.Signalled) { Receive-Interrupt }
     $stage = $HostLane.Stage
     $manner = if ($Background) { 'background' } elseif ($Last -and [object]::ReferenceEquals($stage.Shell, $sh)) { 'start' } else { 'wait' }
     $outcome, $value, $reason = (Send-Request "$($sh.Mask)program" @(
         $manner, (ConvertTo-Bytes $sh.Cwd), (Export-Descriptors), ($environ -join "`0"), $As, [int]$sh.Nice, ($words -join $HostLink.Separator)))
     if ($outcome -eq 'script') { $sh.Reason = ConvertTo-Text $value }
     elseif ($outcome -eq 'refused') { Stop-Refused $value }
+    elseif ($outcome -eq 'stopped') { $outcome, $sh.Status = 'ran', [int]$value }
     elseif ($outcome -eq 'failed') { $sh.Status = [int]$value; $sh.Reason = $reason }
     elseif ($manner -eq 'wait') { $sh.Status = [int]$value }
     else {

@@ -16,6 +16,7 @@ import (
 const (
 	statusNotExecutable = "126"
 	statusNotFound      = "127"
+	statusSignalled     = 128
 
 	// longestArgument keeps a command line within what Windows takes, however it is quoted.
 	longestArgument = 8000
@@ -105,6 +106,9 @@ func (s *session) runProgram(l *lane, manner string, spec process.Spec, descript
 	if argv0 != "" {
 		spec.Args[0] = argv0
 	}
+	if stop := s.order.Relay.overtaken(l); stop != 0 {
+		return fieldsReply("stopped", strconv.Itoa(statusSignalled+stop), "")
+	}
 	spec.Own = manner == "background"
 	p, err := s.start(spec, descriptors)
 	if refusal, ok := errors.AsType[*process.RefusalError](err); ok {
@@ -117,6 +121,9 @@ func (s *session) runProgram(l *lane, manner string, spec process.Spec, descript
 		return fieldsReply("failed", statusNotExecutable, paths.Reason(err))
 	case !spec.Own:
 		s.order.Relay.watch(p)
+		if stop := s.order.Relay.overtaken(l); stop != 0 { // it came while the program was starting
+			_ = p.Signal(stop)
+		}
 	}
 	if manner == "wait" {
 		return fieldsReply("ran", s.status(l, p), "")

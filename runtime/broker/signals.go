@@ -63,6 +63,16 @@ func (r *Relay) trap(conditions []string) {
 	}
 }
 
+// overtaken returns the number of a signal that stops the command and of which a lane has not been told, or 0.
+func (r *Relay) overtaken(l *lane) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stops && l.told < r.count {
+		return number(r.last[1])
+	}
+	return 0
+}
+
 // watch counts p as in the foreground until it ends.
 func (r *Relay) watch(p *process.Process) {
 	r.mu.Lock()

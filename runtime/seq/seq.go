@@ -74,7 +74,7 @@ func Compile(numbers []string, separator, format *string, equalWidth bool) (ps.C
 		if operands[i] = o; len(digits) > maxDigits {
 			return "", fmt.Errorf("numbers of more than %d digits are not supported", maxDigits)
 		}
-		code += " " + ps.String(digits)
+		code += " (" + ps.Code(digits) + "d)" // as a string, it would pass through a double
 	}
 	if operands[1].value.Sign() == 0 {
 		return "", ps.Failf(1, "invalid Zero increment value: ‘%s’%s", texts[1], advice)

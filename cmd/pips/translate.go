@@ -107,7 +107,7 @@ func (c *translateCommand) translate(text string, aliases map[string]string) (tr
 
 func exactTranslation(text string, language dialect.Dialect) (translation, error) {
 	installed := func(name string) bool { return process.Installed(name, os.Environ()) }
-	program, err := translate.Exact(text, translate.Options{Dialect: language, Installed: installed})
+	program, err := translate.Exact(text, translate.Options{Dialect: language, Installed: installed, Whole: true})
 	if err != nil {
 		return translation{}, err
 	}

@@ -9,7 +9,7 @@ function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
         Core = $core; Helpers = [Collections.ArrayList]::Synchronized([Collections.ArrayList]::new())
         Mail = @{ 0 = [Collections.Queue]::new() }; Reading = $false; Troubled = $false; Signalled = $false
         Idle = [Collections.Stack]::new(); Busy = [Collections.Hashtable]::Synchronized(@{})
-        Blocks = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
+        BlocksSize = 0; Blocks = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
         Files = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())
     } 0
     Send-Notice 'pips-host-' $PSVersionTable.PSVersion.Major
@@ -31,6 +31,7 @@ function Invoke-Order([string[]]$order) {
     $HostLane.Pending.Clear()
     $HostLane.Code.Clear()
     $HostLane.Stage = $null
+    if ($HostLink.BlocksSize -gt 600KB) { $HostLink.Blocks.Clear(); $HostLink.BlocksSize = 0 }
     if ($HostLink.Busy.Count) { Wait-Stragglers $first }
     if ($HostLink.Files.Count -and -not $HostLink.Busy.Count) {
         foreach ($file in @($HostLink.Files.Keys)) { $file.Dispose() }

@@ -74,18 +74,25 @@ function Invoke-Service([string]$name, [string[]]$arguments) {
     (Send-Request "$($sh.Mask)service $name" $arguments)
 }
 
-# [scriptblock]::Create would keep the last thousand texts compiled, which comes to over 100 MB.
-function New-Block([string]$text) {
+# Compiled code takes some seventy times the room of its text, and [scriptblock]::Create would keep the last thousand texts.
+function New-Block([string]$text, [string]$key = $text) {
     $blocks = $HostLink.Blocks
-    if ($null -ne ($block = $blocks[$text])) { return $block }
-    if ($blocks.get_Count() -ge 48) { $blocks.Clear() }
-    ($blocks[$text] = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$null).GetScriptBlock())
+    if ($null -ne ($block = $blocks[$key])) { return $block }
+    if (($HostLink.BlocksSize += $text.Length + 2KB) -gt 4MB) { $blocks.Clear(); $HostLink.BlocksSize = $text.Length }
+    ($blocks[$key] = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$null).GetScriptBlock())
 }
 
-function Request-Code([string[]]$request) {
+function Request-Code([string[]]$request, [string]$key) {
     $reply = Send-Request 'code' $request
-    Import-Helpers $reply[1]
-    New-Block $reply[0]
+    if ($reply[1].Length -or $HostLane.Imported -lt $HostLink.Helpers.Count) { Import-Helpers $reply[1] }
+    if ($key.Length) { New-Block $reply[0] $key } else { New-Block $reply[0] }
+}
+
+# runtime/exact/pieces.go says what a piece is.
+function Get-Piece([string]$name) {
+    if ($null -eq ($block = $HostLink.Blocks[$name])) { return Request-Code @('piece', $name) $name }
+    if ($HostLane.Imported -lt $HostLink.Helpers.Count) { Import-Helpers }
+    $block
 }
 
 function Import-Code([string]$text) {

@@ -55,7 +55,8 @@ function Get-Reason($failure) {
 }
 
 function Write-Failure([string]$message, [int]$status = 1) {
-    $speaker = if ($sh.Name) { $sh.Name } else { 'pips' }
+    $file = if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File }
+    $speaker = if ($sh.Name) { $sh.Name } elseif ($file -and $sh.Line -and $file -cne 'environment') { "${file}: line $($sh.Line)" } else { 'pips' }
     Write-Err "${speaker}: $message`n"
     $sh.Status = $status
 }

@@ -43,7 +43,7 @@ function Enter-FindFolder($folder, $path, $above) {
     if (-not $entries.Length) { return }
     if ($search.Follow) { $search.Open[$folder.FullName] = $path }
     $prefix = if ($path[-1] -eq [char]'/') { $path } else { $path + '/' }
-    & $search.Visit @{ Entries = $entries; Folder = $folder; Ordinary = $global:OnWindows; Prefix = $prefix; Depth = $depth + 1; Search = $search }
+    & $search.Visit @{ Entries = $entries; Folder = $folder; Ordinary = $OnWindows; Prefix = $prefix; Depth = $depth + 1; Search = $search }
     if ($search.Follow) { $search.Open.Remove($folder.FullName) }
 }
 

@@ -105,7 +105,7 @@ func (s Set) Source() string {
 	var sources []string
 	for i := range files {
 		if s.holds(i) {
-			sources = append(sources, indexed(*files[i].source))
+			sources = append(sources, quicken(*files[i].source))
 		}
 	}
 	return strings.Join(sources, "\n")

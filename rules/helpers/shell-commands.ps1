@@ -10,6 +10,22 @@ function Invoke-Words([string[]]$words, [switch]$NoFunction, [switch]$Standard) 
     else { Invoke-Late $words }
 }
 
+# Traces a command that no rule covers, and runs the function or the program of its name.
+function Invoke-Named([string[]]$namedWords, [bool]$namedTested, [switch]$Last) {
+    if ($sh.Trace) { Write-Trace (Format-Words $namedWords) }
+    $sh.Testing = $namedTested -or $sh.Tested
+    if ($sh.Functions[$namedWords[0]]) { Invoke-Function $namedWords } else { Invoke-Native $namedWords -Last:$Last }
+}
+
+# Traces a command that a rule covers, and says whether the rule is to run. If not, what hides it has run.
+function Test-Unshadowed([string[]]$namedWords, [bool]$namedTested, [switch]$Utility) {
+    if ($sh.Trace) { Write-Trace (Format-Words $namedWords) }
+    if ($sh.Functions[$namedWords[0]]) { $sh.Testing = $namedTested -or $sh.Tested; $null = Invoke-Function $namedWords }
+    elseif ($Utility -and $v['PATH'] -cne $sh.SystemPath -and (Test-Hidden $namedWords[0])) { $null = Invoke-Native $namedWords }
+    else { return $true }
+    $false
+}
+
 function Invoke-Late([string[]]$words) {
     & (Request-Code (@('command') + $words))
 }

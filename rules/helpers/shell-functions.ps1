@@ -1,11 +1,11 @@
 # Functions, and the scopes that hold local and temporary variables.
 
-# The body is compiled apart from this runspace, since a pipeline may call it in another.
-function Set-Function([string]$name, [string]$text, [scriptblock]$body) {
+# The body is compiled apart from this runspace, since a pipeline may call it in another. A long one is the name of a piece.
+function Set-Function([string]$name, [string]$text, $body) {
     if ($sh.Functions[$name].Readonly) { Write-Failure "${name}: readonly function"; return }
     $sh.Functions = $sh.Functions.Clone()
     $file = if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { 'environment' }
-    $sh.Functions[$name] = @{ Text = $text; Body = $body.Ast.GetScriptBlock(); File = $file }
+    $sh.Functions[$name] = @{ Text = $text; Body = $(if ($body -is [string]) { $body } else { $body.Ast.GetScriptBlock() }); File = $file }
     if ($sh.AllExport -or $sh.Exports["BASH_FUNC_$name%%"]) { Export-Function $name }
     $sh.Status = 0
 }
@@ -15,7 +15,9 @@ function Export-Function([string]$name) {
 }
 
 function Invoke-Function([string[]]$callWords) {
-    $sh = $sh
+    # A variable is sought in the scope of each call in turn, and PowerShell seeks the last two at every call.
+    $sh = $sh; $v = $v
+    $PSDefaultParameterValues = $null; $PSModuleAutoLoadingPreference = 'None'
     $called = $sh.Functions[$callWords[0]]
     if ($null -eq $called) { Invoke-Late $callWords; return }
     $outerCall, $outerArguments, $outerTested, $outerTraps = $sh.Call, $sh.Arguments, $sh.Tested, $sh.Traps
@@ -28,7 +30,7 @@ function Invoke-Function([string[]]$callWords) {
     $loops = 0
     if ($outerTraps.Count) { Hide-Traps }
     try {
-        & $called.Body
+        if ($called.Body -is [string]) { & (Get-Piece $called.Body) } else { & $called.Body }
         if ($sh.Traps['RETURN']) { Invoke-Trap $sh.Traps['RETURN'] }
     }
     finally {
@@ -85,7 +87,7 @@ function Set-Temporary([string]$name, [string]$value) {
 
 # Returns the status that exit or return was given.
 function Get-ExitStatus([string]$builtin, [string[]]$words) {
-    if ($words[0] -eq '--') { $null, [string[]]$words = $words }
+    if ($words.Length -and $words[0] -eq '--') { $null, [string[]]$words = $words }
     if (-not $words.Length) { return $(if ($null -ne $sh.Trapped -and $builtin -eq 'exit') { $sh.Trapped } else { $sh.Status }) }
     $number = ConvertTo-Integer $words[0]
     if ($null -eq $number) { Write-Failure "${builtin}: $($words[0]): numeric argument required"; return 2 }
@@ -100,7 +102,7 @@ function ConvertTo-Integer([string]$text) {
 
 # Prepares `break N` or `continue N`, and returns whether to leave the innermost loop rather than continue it.
 function Set-Unwind([string]$builtin, [string[]]$words) {
-    if ($words[0] -eq '--') { $null, [string[]]$words = $words }
+    if ($words.Length -and $words[0] -eq '--') { $null, [string[]]$words = $words }
     $count = if ($words.Length) { ConvertTo-Integer $words[0] } else { 1 }
     if ($null -eq $count) { Write-Failure "${builtin}: $($words[0]): numeric argument required"; Stop-Shell 128 }
     if ($words.Length -gt 1) { Write-Failure "${builtin}: too many arguments"; Stop-Shell 1 }
@@ -118,7 +120,7 @@ function Set-Arguments([string[]]$words) {
 }
 
 function Move-Arguments([string[]]$words) {
-    if ($words[0] -eq '--') { $null, [string[]]$words = $words }
+    if ($words.Length -and $words[0] -eq '--') { $null, [string[]]$words = $words }
     $count = if ($words.Length) { ConvertTo-Integer $words[0] } else { 1 }
     if ($words.Length -gt 1) { Write-Failure 'shift: too many arguments'; Stop-Shell 1 }
     if ($null -eq $count) { Write-Failure "shift: $($words[0]): numeric argument required"; return }

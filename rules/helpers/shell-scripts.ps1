@@ -75,7 +75,7 @@ function Invoke-InputScript([string]$unread) {
     while ($unread.Length) {
         $scriptInput = New-TextInput $unread
         Set-Descriptor 0 $scriptInput
-        foreach ($piece in (Send-Request 'shell' @('pieces', $unread))) {
+        foreach ($piece in (Send-Request 'shell' @('cut', $unread))) {
             $unreadAt = $scriptInput.At += $piece.Length
             if ($piece.Trim().Length) { Invoke-Text ($linesRun + $piece) 'source' }
             $linesRun += $piece -creplace '[^\n]+'

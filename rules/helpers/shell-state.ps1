@@ -105,6 +105,12 @@ function Invoke-Trap([string]$handler) {
     $sh.Status = $interrupted
 }
 
+function Enter-Command([int]$commandLine, [string]$commandText) {
+    $sh.Line = $commandLine
+    $sh.Command = $commandText
+    if ($sh.Traps['DEBUG']) { Invoke-DebugTrap }
+}
+
 function Invoke-DebugTrap {
     if ($debugging) { return }
     $debugging = $true

@@ -13,7 +13,7 @@ function Expand-Word([object[]]$pairs) {
     for ($i = 0; $i -lt $pairs.Length; $i += 2) {
         $kind, $value = $pairs[$i], $pairs[$i + 1]
         if ($kind -ceq 'S' -and $ifs.Length) { $kind, $value = 'e', (Join-Fields $value) }
-        $literal = $kind -eq 'q'
+        $literal = $kind -eq 'q' -or ($kind -eq 'z' -and $value.Length)
         $splits = $kind -ceq 'e' -and $ifs.Length
         if ($splits) { $value = (Get-Separators $ifs).Field.Split($value) }
         $between = $false

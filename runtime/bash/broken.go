@@ -71,8 +71,8 @@ func (e *Error) isSure() bool {
 	}, says)
 }
 
-// Pieces cuts a text after each line of commands. What follows a syntax error stays in one piece with it.
-func Pieces(text string) []string {
+// Cut cuts a text after each line of commands. What follows a syntax error stays in one piece with it.
+func Cut(text string) []string {
 	source, err := ParseToRun(text)
 	rest := ""
 	if err != nil {

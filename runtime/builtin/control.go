@@ -29,15 +29,19 @@ func ExitStatus(name string, words []ps.Word) ps.Code {
 
 // Declare writes declare and its kin, once their literal options are known to be covered.
 func Declare(name string, words []ps.Word) (ps.Code, error) {
+	const exportLetters = "aAfnp"
 	letters := "aAfFgilnprtux"
 	if name == "export" || name == "readonly" {
-		letters = "aAfnp"
+		letters = exportLetters
 	}
 	for _, word := range words {
 		if !word.Literal() || len(word.Text) < 2 || !isSign(word.Text[0]) || word.Text == "--" {
 			break
 		}
-		if strings.Trim(word.Text[1:], letters) != "" {
+		unknown := strings.Trim(word.Text[1:], letters)
+		if unknown != "" && (letters == exportLetters || !strings.ContainsAny(unknown, "cI")) && word.Text[1] != '-' {
+			return "", ps.Failf(2, "%c%c: invalid option", word.Text[0], unknown[0])
+		} else if unknown != "" {
 			return "", fmt.Errorf("pips does not know the option %q", word.Text)
 		}
 	}

@@ -3,6 +3,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 
 	"pips/rules/ps"
@@ -81,6 +82,9 @@ func (w *Writer) Release(m Mark) { w.temps = m.temps }
 // Rewind forgets all that was written since the mark.
 func (w *Writer) Rewind(m Mark) { w.text, w.depth, w.temps = w.text[:m.size], m.depth, m.temps }
 
+// Size returns the length of what was written since the mark.
+func (w *Writer) Size(m Mark) int { return len(w.text) - m.size }
+
 // Since returns what was written since the mark.
 func (w *Writer) Since(m Mark) ps.Code { return ps.Code(w.text[m.size:]) }
 
@@ -93,6 +97,14 @@ func (w *Writer) Enclose(m Mark, head ps.Code, tail ...ps.Code) {
 	w.text = append(w.text, inner...)
 	w.Close(tail...)
 }
+
+// Surround puts text before and after what was written since the mark.
+func (w *Writer) Surround(m Mark, before, after ps.Code) {
+	w.text = append(slices.Insert(w.text, m.size, []byte(before)...), after...)
+}
+
+// Begin starts a statement that a block will end.
+func (w *Writer) Begin(parts ...ps.Code) { w.start(parts) }
 
 // Variable reads a shell variable into a temporary. An unset one is empty, or an error under set -u.
 func (w *Writer) Variable(name string) ps.Code {

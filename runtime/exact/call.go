@@ -52,13 +52,22 @@ func (g *generator) run(s *syntax.Stmt, assigns []*syntax.Assign, words []ps.Wor
 	if command := lookup(words[0].Text); command != nil && command.Builtin {
 		how.table = "$own" // exec keeps these
 	}
+	// Outside loops, one call is quicker to compile than the checks that it makes.
+	brief := !g.Hot && g.anyFunction && len(s.Redirs) == 0 && words[0].Literal()
+	if known := lookup(words[0].Text); known != nil && g.functions[words[0].Text] {
+		brief = false
+	}
 	trace := func() {
-		if g.trace {
+		if g.trace && !brief {
 			g.Line("if ($sh.Trace) { Write-Trace (Format-Words ", ps.ByteWords(words), ") }")
 		}
 	}
 	dispatch := func() {
-		if at, err := g.dispatch(words); err != nil {
+		write := g.dispatch
+		if brief {
+			write = g.dispatchBriefly
+		}
+		if at, err := write(words); err != nil {
 			g.refuse(origins[min(at, len(origins)-1)], "%s", err)
 		}
 	}
@@ -91,6 +100,27 @@ func (g *generator) dispatch(words []ps.Word) (at int, err error) {
 	default:
 		return g.resolve(words)
 	}
+	return at, err
+}
+
+// dispatchBriefly is dispatch with the trace too, where any function may exist.
+func (g *generator) dispatchBriefly(words []ps.Word) (at int, err error) {
+	g.discards = true
+	arguments := ps.ByteWords(words) + " " + ps.Bool(g.tested)
+	command := lookup(words[0].Text)
+	if command == nil {
+		g.Line("Invoke-Named ", arguments, g.launch)
+		return 0, nil
+	}
+	if !command.Builtin && utilityName(words[0].Text) == words[0].Text {
+		arguments += " -Utility"
+	}
+	ownPath := g.ownPath
+	g.ownPath = false
+	g.Open("if (Test-Unshadowed ", arguments, ")")
+	at, err = g.resolve(words)
+	g.Close()
+	g.ownPath = ownPath
 	return at, err
 }
 
@@ -256,7 +286,7 @@ func (g *generator) checkScript(text string) error {
 	}
 	if err == nil {
 		trial := &generator{options: g.options, source: source, functions: definedFunctions(source, g.functions)}
-		trial.options.Open = true
+		trial.options.Open, trial.options.Deferred = true, false
 		trial.lines(source.File.Stmts)
 		err = trial.err
 	}

@@ -14,10 +14,10 @@ func (g *generator) ifClause(c *syntax.IfClause) {
 	}
 	g.whileTested(func() { g.statements(c.Cond) })
 	g.Open("if (-not $sh.Status)")
-	g.statements(c.Then)
+	g.branch(func() { g.statements(c.Then) })
 	g.Next(" else")
 	if c.Else != nil {
-		g.ifClause(c.Else)
+		g.branch(func() { g.ifClause(c.Else) })
 	} else {
 		g.Line("$sh.Status = 0")
 	}
@@ -157,7 +157,7 @@ func (g *generator) caseClause(c *syntax.CaseClause) {
 		if len(item.Stmts) == 0 {
 			g.Line("$sh.Status = 0")
 		}
-		g.statements(item.Stmts)
+		g.branch(func() { g.statements(item.Stmts) })
 		g.Close()
 	}
 	g.Line("if (", state, " -eq ", caseSearching, ") { $sh.Status = 0 }")

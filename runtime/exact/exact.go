@@ -22,6 +22,12 @@ type Options struct {
 	Installed func(name string) bool
 	// Open says that the text joins a shell which may have any functions and options, as eval's does.
 	Open bool
+	// File says that the text is a file, whose messages name their line.
+	File bool
+	// Deferred says that a function or a branch is refused only once it is reached.
+	Deferred bool
+	// Pieces, if set, gets the parts of the code that are better compiled apart.
+	Pieces Pieces
 }
 
 // Result is a translation.
@@ -29,6 +35,8 @@ type Result struct {
 	Code ps.Code
 	// Names lists the utilities and builtins that the code stands for.
 	Names []string
+	// ReadsOwnText says that it may ask for $BASH_EXECUTION_STRING, which would double the size of any other.
+	ReadsOwnText bool
 }
 
 // features are what the code has to look out for. Each costs a check for each command,
@@ -74,10 +82,12 @@ func Script(source *bash.Source, o Options) (Result, error) {
 	for {
 		g := &generator{options: o, features: known, source: source, functions: functions}
 		g.lines(source.File.Stmts)
-		result := Result{g.Code(), g.names}
-		found := featuresOf(source.Text, string(result.Code), o.Open || known.anyFunction)
-		if g.err != nil || found == known {
-			return result, g.err
+		code := g.Code()
+		found := featuresOf(source.Text, string(code), o.Open || known.anyFunction)
+		if g.err != nil {
+			return Result{Names: g.names}, g.err
+		} else if found == known {
+			return Result{o.Pieces.cut(code), g.names, readsOwnText(code)}, nil
 		}
 		known = found
 	}
@@ -101,10 +111,9 @@ func featuresOf(text, code string, open bool) features {
 	}
 }
 
-// ReadsOwnText reports whether a translation may ask for $BASH_EXECUTION_STRING, which would double the size of any other.
-func (r Result) ReadsOwnText() bool {
+func readsOwnText(code ps.Code) bool {
 	return slices.ContainsFunc([]string{"Write-Variables", "Invoke-Declare 'declare'", "Invoke-Declare 'typeset'", "BASH_EXECUTION_STRING"},
-		func(sign string) bool { return strings.Contains(string(r.Code), sign) })
+		func(sign string) bool { return strings.Contains(string(code), sign) })
 }
 
 // asksPlace passes over a plain $LINENO, which is known as the text is translated.

@@ -16,7 +16,7 @@ import (
 func Command(words []string, o Options) (Result, error) {
 	g := &generator{options: o, features: features{ownPath: true}}
 	_, err := g.resolve(ps.Literals(words))
-	return Result{g.Code(), g.names}, err
+	return Result{Code: g.Code(), Names: g.names}, err
 }
 
 // Program is Command for words that another process runs, which finds no builtin but those that are also programs.
@@ -58,7 +58,7 @@ func Document(text string, o Options) (ps.Code, error) {
 	}
 	g := &generator{options: o, features: featuresOf(text, "", true), source: &bash.Source{Text: text}}
 	g.Line(g.flatten(g.segments(word.Parts, asText, inDocument), asText).code())
-	return g.Code(), g.err
+	return o.Pieces.cut(g.Code()), g.err
 }
 
 // Expansion translates one ${...} for indirection, to code that outputs what g.indirect expects.
@@ -77,7 +77,7 @@ func Expansion(form, text string, o Options) (ps.Code, error) {
 	} else {
 		g.Line(g.flatten(g.segments(call.Args[1].Parts, use, unquoted), use).code())
 	}
-	return g.Code(), g.err
+	return o.Pieces.cut(g.Code()), g.err
 }
 
 // indirect expands ${!name...} by asking for the expansion of the parameter that name names.

@@ -42,13 +42,8 @@ func (g *generator) whileTested(write func()) {
 }
 
 func (g *generator) command(s *syntax.Stmt) {
-	g.keepPlace(s)
-	switch s.Cmd.(type) {
-	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
-		if s.Cmd == nil || s.Cmd != g.announced {
-			g.debugTrap()
-		}
-	}
+	_, subshell := s.Cmd.(*syntax.Subshell)
+	g.keepPlace(s, g.debug && !subshell && (s.Cmd == nil || s.Cmd != g.announced))
 	switch c := s.Cmd.(type) {
 	case nil:
 		g.call(s, &syntax.CallExpr{})
@@ -68,26 +63,31 @@ func (g *generator) command(s *syntax.Stmt) {
 	g.checkFailure()
 }
 
-// keepPlace writes down the line and the text of a command that holds no other.
-func (g *generator) keepPlace(s *syntax.Stmt) {
+// keepPlace writes down the line and the text of a command that holds no other. If trapped, the DEBUG trap follows.
+func (g *generator) keepPlace(s *syntax.Stmt, trapped bool) {
 	switch s.Cmd.(type) {
 	case nil, *syntax.CallExpr, *syntax.DeclClause, *syntax.Subshell, *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
-		if g.place {
-			g.Line("$sh.Line = ", ps.Int(int(s.Pos().Line())), "; $sh.Command = ", ps.Bytes(g.source.Spelling(s)))
-		}
+	default:
+		return
 	}
-}
-
-func (g *generator) debugTrap() {
-	if g.debug {
-		g.Line("if ($sh.Traps['DEBUG']) { Invoke-DebugTrap }")
+	line := ps.Int(int(s.Pos().Line()))
+	switch {
+	case trapped && !g.Hot:
+		g.Line("Enter-Command ", line, " ", ps.Bytes(g.source.Spelling(s)))
+	case g.place || trapped:
+		g.Line("$sh.Line = ", line, "; $sh.Command = ", ps.Bytes(g.source.Spelling(s)))
+		if trapped {
+			g.Line("if ($sh.Traps['DEBUG']) { Invoke-DebugTrap }")
+		}
+	case g.options.File:
+		g.Line("$sh.Line = ", line)
 	}
 }
 
 // announce runs the DEBUG trap for the head of a compound command.
 func (g *generator) announce(at syntax.Pos, text string) {
 	if g.debug {
-		g.Line("if ($sh.Traps['DEBUG']) { $sh.Line = ", ps.Int(int(at.Line())), "; $sh.Command = ", ps.Bytes(bash.Bytes(text)), "; Invoke-DebugTrap }")
+		g.Line("if ($sh.Traps['DEBUG']) { Enter-Command ", ps.Int(int(at.Line())), " ", ps.Bytes(bash.Bytes(text)), " }")
 	}
 }
 
@@ -156,7 +156,7 @@ func (g *generator) binary(c *syntax.BinaryCmd) {
 	} else {
 		g.Open("if ($sh.Status)")
 	}
-	g.statement(c.Y)
+	g.branch(func() { g.statement(c.Y) })
 	g.Close()
 }
 
@@ -186,7 +186,7 @@ func (g *generator) pipeline(c *syntax.BinaryCmd) {
 		}
 	}
 	g.Close(")", eager, ")")
-	g.keepPlace(stages[len(stages)-1])
+	g.keepPlace(stages[len(stages)-1], false)
 	g.checkFailure()
 }
 
@@ -229,11 +229,12 @@ func (g *generator) function(f *syntax.FuncDecl) {
 		g.refuse(f.Body, "syntax error: a function's body must stand in braces")
 	}
 	hot, tested, discards := g.Hot, g.tested, g.discards
-	g.Hot, g.tested = true, false
-	g.Open("Set-Function ", ps.Bytes(bash.Bytes(f.Name.Value)), " ", ps.Bytes(bash.Print(f.Body)))
-	g.Open(":function do")
-	g.statement(f.Body)
-	g.Close(" while (0)")
-	g.Close()
+	g.Hot, g.tested = false, false
+	g.Begin("Set-Function ", ps.Bytes(bash.Bytes(f.Name.Value)), " ", ps.Bytes(bash.Print(f.Body)), " ")
+	g.functionBody(func() {
+		g.Open(":function do")
+		g.deferring(func() { g.statement(f.Body) })
+		g.Close(" while (0)")
+	})
 	g.Hot, g.tested, g.discards = hot, tested, discards
 }

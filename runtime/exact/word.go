@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -29,6 +30,7 @@ const (
 	quoted     kind = 'q'
 	expanded   kind = 'e' // split, and a pattern
 	quotedList kind = 'Q'
+	besideList kind = 'z' // quoted together with a list, so no word by itself where it is empty
 	list       kind = 'S'
 	nested     kind = 'w' // more pairs of kind and value
 )
@@ -138,7 +140,15 @@ func (g *generator) part(part syntax.WordPart, u use, q quoting) []segment {
 		if len(part.Parts) == 0 {
 			return []segment{{kind: quoted}}
 		}
-		return g.segments(part.Parts, u, inQuotes)
+		inner := g.segments(part.Parts, u, inQuotes)
+		if u == asFields && slices.ContainsFunc(inner, func(s segment) bool { return s.kind == quotedList }) {
+			for i, s := range inner {
+				if s.kind == quoted && s.expr != "" {
+					inner[i].kind = besideList
+				}
+			}
+		}
+		return inner
 	case *syntax.ParamExp:
 		g.discards = true
 		return []segment{g.parameter(part, u, q)}

@@ -35,8 +35,8 @@ func (p *Program) Serve(request []string) ([]string, error) {
 			return nil, err
 		}
 		return source.LineTexts(), nil
-	case "pieces":
-		return bash.Pieces(first), nil
+	case "cut":
+		return bash.Cut(first), nil
 	case "syntax":
 		return []string{syntaxProblem(first)}, nil
 	case "listing":
@@ -72,9 +72,11 @@ func (p *Program) late(kind string, args []string) (ps.Code, error) {
 	case "expansion":
 		return exact.Expansion(args[0], args[len(args)-1], p.options)
 	case "eval":
-		return p.file(withAliases(args[0], args[1:]), true, " -Eval")
+		return p.text(withAliases(args[0], args[1:]), exact.Options{Open: true})
 	case "script", "source":
-		return p.file(args[0], kind == "source", "")
+		return p.text(args[0], exact.Options{Open: kind == "source", File: true, Deferred: true})
+	case "piece":
+		return p.options.Pieces[args[0]], nil
 	case "array":
 		return p.command(args[0], isAssignment)
 	case "function":
@@ -95,26 +97,25 @@ func (p *Program) command(text string, fits func(syntax.Command) bool) (ps.Code,
 	if stmts := source.File.Stmts; len(stmts) != 1 || !fits(stmts[0].Cmd) {
 		return "", errors.New("an array's or an exported function's text holds a further command")
 	}
-	return p.render(source, true)
+	return p.render(source, exact.Options{Open: true})
 }
 
-// file translates a script, which runs as far as its first syntax error and then fails, as in bash.
-func (p *Program) file(text string, open bool, switches ps.Code) (ps.Code, error) {
+// text translates a script or what eval is given, which runs as far as its first syntax error and then fails, as in bash.
+func (p *Program) text(text string, options exact.Options) (ps.Code, error) {
 	source, problem := bash.ParseToRun(text)
 	if problem == nil {
-		return p.render(source, open)
+		return p.render(source, options)
 	}
 	if source = bash.Before(problem); source == nil {
 		return "", problem
 	}
-	code, err := p.render(source, open)
+	code, err := p.render(source, options)
 	broken, _ := errors.AsType[*bash.Error](problem)
-	return "Invoke-Line {\n" + code + "}\nWrite-SyntaxError " + ps.ByteWords(ps.Literals(broken.Complaint())) + switches + "\n", err
+	return "Invoke-Line {\n" + code + "}\nWrite-SyntaxError " + ps.ByteWords(ps.Literals(broken.Complaint())) + " -Eval:" + ps.Bool(!options.File) + "\n", err
 }
 
-func (p *Program) render(source *bash.Source, open bool) (ps.Code, error) {
-	options := p.options
-	options.Open = open
+func (p *Program) render(source *bash.Source, options exact.Options) (ps.Code, error) {
+	options.Installed, options.Pieces = p.options.Installed, p.options.Pieces
 	result, err := exact.Script(source, options)
 	return result.Code, err
 }

@@ -20,6 +20,8 @@ type Options struct {
 	// Name is $0, for a script file. Args are $1 and the rest.
 	Name string
 	Args []string
+	// Whole keeps all the code in Script, for a reader.
+	Whole bool
 }
 
 // Program is what pips run executes.
@@ -43,7 +45,12 @@ func Exact(text string, o Options) (*Program, error) {
 		return powerShellProgram(text, o)
 	}
 	program := &Program{options: exact.Options{Installed: o.Installed}}
-	result, err := exact.Script(source, program.options)
+	if !o.Whole {
+		program.options.Pieces = exact.Pieces{}
+	}
+	options := program.options
+	options.File = o.Name != ""
+	result, err := exact.Script(source, options)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +58,7 @@ func Exact(text string, o Options) (*Program, error) {
 	if o.Name != "" {
 		start += "$sh.Script = $sh.File = " + ps.Bytes(o.Name) + "; $sh.FromFile = $true\n"
 	}
-	if o.Name == "" && result.ReadsOwnText() {
+	if o.Name == "" && result.ReadsOwnText {
 		start += "$v['BASH_EXECUTION_STRING'] = " + ps.Bytes(text) + "\n"
 	}
 	if len(o.Args) > 0 {

@@ -15,11 +15,14 @@ const (
 	tablesMark = "\n# Tables: "
 )
 
-// indexed returns PowerShell in which the fields of tables are reached by index.
-func indexed(source string) string {
+// globalNames get their scope named, or each use would search the scope of every call on the stack.
+const globalNames = "$HostLink $HostLane $Latin1 $Utf8 $OnWindows"
+
+// quicken returns a helper file in the spelling that PowerShell runs sooner.
+func quicken(source string) string {
 	_, listed, _ := strings.Cut(source, tablesMark)
 	listed, _, _ = strings.Cut(listed, "\n")
-	tables := strings.Fields(everyTable + " " + listed)
+	tables, globals := strings.Fields(everyTable+" "+listed), strings.Fields(globalNames)
 	var b strings.Builder
 	for {
 		start := strings.IndexByte(source, '$')
@@ -29,7 +32,11 @@ func indexed(source string) string {
 		dot := wordEnd(source, start+1)
 		end := wordEnd(source, min(dot+1, len(source)))
 		isTable := func(table string) bool { return strings.EqualFold(table, source[start:dot]) }
-		b.WriteString(source[:dot])
+		b.WriteString(source[:start+1])
+		if slices.Contains(globals, source[start:dot]) {
+			b.WriteString("global:")
+		}
+		b.WriteString(source[start+1 : dot])
 		if strings.HasPrefix(source[dot:], ".") && isField(source[dot+1:end], source[end:]) && slices.ContainsFunc(tables, isTable) {
 			b.WriteString(`["` + source[dot+1:end] + `"]`)
 			dot = end

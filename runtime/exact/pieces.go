@@ -1,0 +1,85 @@
+package exact
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"pips/rules/ps"
+)
+
+// A script often runs a small part of its text, and PowerShell takes far longer to compile code than to run it once.
+// So long branches and functions are cut out as pieces, which the host asks for by name when it reaches them.
+
+// The marks stand around pieces until they are cut out. No other code holds a NUL.
+const (
+	mark                 = "\x00"
+	openBranch   ps.Code = mark + "("
+	openFunction ps.Code = mark + "{"
+	closePiece   ps.Code = mark + ")"
+
+	shortestBranch, shortestFunction = 1500, 300
+)
+
+// Pieces holds the code of pieces by their names, which follow from the code.
+type Pieces map[string]ps.Code
+
+// branch writes statements that may never run.
+func (g *generator) branch(write func()) {
+	start := g.Mark()
+	if g.deferring(write); g.Size(start) >= shortestBranch && g.options.Pieces != nil {
+		g.Surround(start, openBranch, closePiece)
+	}
+}
+
+// deferring lets a refusal wait until the code is reached, where the options allow that.
+func (g *generator) deferring(write func()) {
+	start, sound := g.Mark(), g.err == nil
+	if write(); sound && g.err != nil && g.options.Deferred {
+		g.Rewind(start)
+		g.Line("Stop-Refused ", ps.Bytes(g.err.Error()))
+		g.err = nil
+	}
+}
+
+// functionBody writes an argument: a block, or the name of a piece.
+func (g *generator) functionBody(write func()) {
+	start := g.Mark()
+	write()
+	if g.Size(start) >= shortestFunction && g.options.Pieces != nil {
+		g.Surround(start, openFunction, closePiece)
+	} else {
+		g.Surround(start, "{\n", "}\n")
+	}
+}
+
+// cut returns code without its pieces, which it keeps.
+func (p Pieces) cut(code ps.Code) ps.Code {
+	type open struct {
+		kind  ps.Code
+		start int
+	}
+	var kept []byte
+	var stack []open
+	for rest := string(code); ; {
+		at := strings.Index(rest, mark)
+		if at < 0 {
+			return ps.Code(kept) + ps.Code(rest)
+		}
+		kind := ps.Code(rest[at : at+len(closePiece)])
+		kept, rest = append(kept, rest[:at]...), rest[at+len(kind):]
+		if kind != closePiece {
+			stack = append(stack, open{kind, len(kept)})
+			continue
+		}
+		last := stack[len(stack)-1]
+		sum := sha256.Sum256(kept[last.start:])
+		name := hex.EncodeToString(sum[:16])
+		p[name] = ps.Code(kept[last.start:])
+		call := ps.String(name)
+		if last.kind == openBranch {
+			call = "& (Get-Piece " + call + ")"
+		}
+		kept, stack = append(kept[:last.start], call+"\n"...), stack[:len(stack)-1]
+	}
+}

@@ -40,10 +40,24 @@ func Declare(name string, words []ps.Word) (ps.Code, error) {
 		}
 		unknown := strings.Trim(word.Text[1:], letters)
 		if unknown != "" && (letters == exportLetters || !strings.ContainsAny(unknown, "cI")) && word.Text[1] != '-' {
-			return "", ps.Failf(2, "%c%c: invalid option", word.Text[0], unknown[0])
+			return "", ps.Failf(2, "%c%c: invalid option\n%s: usage: %[3]s %s", word.Text[0], unknown[0], name, declareUsage(name))
 		} else if unknown != "" {
 			return "", fmt.Errorf("pips does not know the option %q", word.Text)
 		}
 	}
 	return "Invoke-Declare " + ps.String(name) + " " + ps.ByteWords(words), nil
+}
+
+func declareUsage(name string) string {
+	switch name {
+	case "export":
+		return "[-fn] [name[=value] ...] or export -p"
+	case "readonly":
+		return "[-aAf] [name[=value] ...] or readonly -p"
+	case "local":
+		return "[option] name[=value] ..."
+	case "typeset":
+		return "[-aAfFgiIlnrtux] name[=value] ... or typeset -p [-aAfFilnrtux] [name ...]"
+	}
+	return "[-aAfFgiIlnrtux] [name[=value] ...] or declare -p [-aAfFilnrtux] [name ...]"
 }

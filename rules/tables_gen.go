@@ -947,7 +947,8 @@ var commandRmdir = Command{
 var commandUnlink = Command{
 	Names:   []string{"unlink"},
 	Summary: "unlink removes one name.",
-	Source:  Place{"files-change.rules", 60, 62},
+	Source:  Place{"files-change.rules", 60, 63},
+	Yields:  true,
 	usage:   1,
 	holes: []hole{
 		{name: "file", kind: pathHole, operand: true, required: true},
@@ -955,7 +956,7 @@ var commandUnlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unlink",
-			Source: Place{"files-change.rules", 64, 68},
+			Source: Place{"files-change.rules", 65, 69},
 			Match:  []string{"unlink a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Name "},
@@ -975,7 +976,7 @@ var commandUnlink = Command{
 var commandMkdir = Command{
 	Names:   []string{"mkdir"},
 	Summary: "mkdir makes folders.",
-	Source:  Place{"files-change.rules", 71, 76},
+	Source:  Place{"files-change.rules", 72, 77},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -994,7 +995,7 @@ var commandMkdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mkdir",
-			Source: Place{"files-change.rules", 78, 81},
+			Source: Place{"files-change.rules", 79, 82},
 			Match:  []string{"mkdir a", "mkdir -p -m 700 a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Folders "},
@@ -1010,7 +1011,7 @@ var commandMkdir = Command{
 		},
 		{
 			Name:     "mkdir-plain",
-			Source:   Place{"files-change.rules", 83, 88},
+			Source:   Place{"files-change.rules", 84, 89},
 			Match:    []string{"mkdir a", "mkdir -p a/b"},
 			excluded: []int{1, 2},
 			idioms: []idiomForm{
@@ -1034,7 +1035,7 @@ var commandMkdir = Command{
 var commandCp = Command{
 	Names:   []string{"cp"},
 	Summary: "cp copies files and folders.",
-	Source:  Place{"files-change.rules", 91, 110},
+	Source:  Place{"files-change.rules", 92, 111},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1099,14 +1100,14 @@ var commandCp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cp-two-targets",
-			Source: Place{"files-change.rules", 112, 115},
+			Source: Place{"files-change.rules", 113, 116},
 			Match:  []string{"cp -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 13}, {op: opGiven, index: 14}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "cp",
-			Source: Place{"files-change.rules", 117, 120},
+			Source: Place{"files-change.rules", 118, 121},
 			Match:  []string{"cp a.txt b.txt", "cp -r src out", "cp -a -t dir a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Files "},
@@ -1132,7 +1133,7 @@ var commandCp = Command{
 		},
 		{
 			Name:     "cp-plain",
-			Source:   Place{"files-change.rules", 122, 128},
+			Source:   Place{"files-change.rules", 123, 129},
 			Match:    []string{"cp a.txt b.txt", "cp -r src out"},
 			excluded: []int{2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16},
 			idioms: []idiomForm{
@@ -1153,7 +1154,7 @@ var commandCp = Command{
 var commandMv = Command{
 	Names:   []string{"mv"},
 	Summary: "mv renames files and folders, by case too. It follows no link.",
-	Source:  Place{"files-change.rules", 131, 140},
+	Source:  Place{"files-change.rules", 132, 141},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -1188,14 +1189,14 @@ var commandMv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mv-two-targets",
-			Source: Place{"files-change.rules", 142, 145},
+			Source: Place{"files-change.rules", 143, 146},
 			Match:  []string{"mv -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 5}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "mv",
-			Source: Place{"files-change.rules", 147, 150},
+			Source: Place{"files-change.rules", 148, 151},
 			Match:  []string{"mv a.txt b.txt", "mv -n -t dir a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Files "},
@@ -1212,7 +1213,7 @@ var commandMv = Command{
 		},
 		{
 			Name:     "mv-plain",
-			Source:   Place{"files-change.rules", 152, 156},
+			Source:   Place{"files-change.rules", 153, 157},
 			Match:    []string{"mv a.txt b.txt", "mv -f a.txt b.txt dir"},
 			excluded: []int{1, 2, 3, 5, 6},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opEqual, value: "force"}}},
@@ -1229,7 +1230,7 @@ var commandMv = Command{
 var commandLn = Command{
 	Names:   []string{"ln"},
 	Summary: "ln makes hard and symbolic links.",
-	Source:  Place{"files-change.rules", 159, 172},
+	Source:  Place{"files-change.rules", 160, 173},
 	usage:   1,
 	holes: []hole{
 		{name: "symbolic"},
@@ -1276,14 +1277,14 @@ var commandLn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ln-relative-hard",
-			Source: Place{"files-change.rules", 174, 177},
+			Source: Place{"files-change.rules", 175, 178},
 			Match:  []string{"ln -r a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot do --relative without --symbolic"},
 		},
 		{
 			Name:   "ln",
-			Source: Place{"files-change.rules", 179, 182},
+			Source: Place{"files-change.rules", 180, 183},
 			Match:  []string{"ln -s a.txt link", "ln -sfn dir link", "ln a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Links "},
@@ -1303,7 +1304,7 @@ var commandLn = Command{
 		},
 		{
 			Name:     "ln-plain",
-			Source:   Place{"files-change.rules", 184, 189},
+			Source:   Place{"files-change.rules", 185, 190},
 			Match:    []string{"ln -s a.txt link"},
 			excluded: []int{1, 4, 5, 6, 7, 8, 9},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opEqual, index: 2, value: "force"}}},
@@ -1323,7 +1324,7 @@ var commandLn = Command{
 var commandTouch = Command{
 	Names:   []string{"touch"},
 	Summary: "touch sets times, and makes files that are missing. It never empties one.",
-	Source:  Place{"files-change.rules", 192, 201},
+	Source:  Place{"files-change.rules", 193, 202},
 	usage:   1,
 	holes: []hole{
 		{name: "which", kind: textHole, list: true},
@@ -1352,14 +1353,14 @@ var commandTouch = Command{
 	Rules: []*Rule{
 		{
 			Name:   "touch-two-sources",
-			Source: Place{"files-change.rules", 203, 206},
+			Source: Place{"files-change.rules", 204, 207},
 			Match:  []string{"touch -t 202401010000 -d today a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 5}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot specify times from more than one source"},
 		},
 		{
 			Name:   "touch",
-			Source: Place{"files-change.rules", 208, 211},
+			Source: Place{"files-change.rules", 209, 212},
 			Match:  []string{"touch a.txt", "touch -d yesterday a.txt", "touch -t 202401021530 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileTimes "},
@@ -1378,7 +1379,7 @@ var commandTouch = Command{
 		},
 		{
 			Name:     "touch-now",
-			Source:   Place{"files-change.rules", 213, 217},
+			Source:   Place{"files-change.rules", 214, 218},
 			Match:    []string{"touch a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5},
 			idioms: []idiomForm{
@@ -1395,7 +1396,8 @@ var commandTouch = Command{
 var commandTruncate = Command{
 	Names:   []string{"truncate"},
 	Summary: "truncate sets the size of files.",
-	Source:  Place{"files-change.rules", 220, 225},
+	Source:  Place{"files-change.rules", 221, 227},
+	Yields:  true,
 	usage:   1,
 	holes: []hole{
 		{name: "size", kind: textHole},
@@ -1414,14 +1416,14 @@ var commandTruncate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "truncate-no-size",
-			Source: Place{"files-change.rules", 227, 230},
+			Source: Place{"files-change.rules", 229, 232},
 			Match:  []string{"truncate a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "you must specify either ‘--size’ or ‘--reference’"},
 		},
 		{
 			Name:   "truncate",
-			Source: Place{"files-change.rules", 232, 235},
+			Source: Place{"files-change.rules", 234, 237},
 			Match:  []string{"truncate -s 0 a.log", "truncate -s +1K a.bin"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileSizes "},
@@ -1437,7 +1439,7 @@ var commandTruncate = Command{
 		},
 		{
 			Name:     "truncate-empty",
-			Source:   Place{"files-change.rules", 237, 241},
+			Source:   Place{"files-change.rules", 239, 243},
 			Match:    []string{"truncate -s 0 a.log"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opEqual, value: "0"},
@@ -1455,7 +1457,7 @@ var commandTruncate = Command{
 var commandChmod = Command{
 	Names:   []string{"chmod"},
 	Summary: "chmod sets permissions. On Windows only the right to write a file has an effect.",
-	Source:  Place{"files-change.rules", 244, 253},
+	Source:  Place{"files-change.rules", 246, 255},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1488,7 +1490,7 @@ var commandChmod = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chmod-reference",
-			Source: Place{"files-change.rules", 255, 258},
+			Source: Place{"files-change.rules", 257, 260},
 			Match:  []string{"chmod --reference=a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
 			exact: &exactForm{template: []piece{
@@ -1505,7 +1507,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-minus",
-			Source: Place{"files-change.rules", 260, 263},
+			Source: Place{"files-change.rules", 262, 265},
 			Match:  []string{"chmod -x run.sh", "chmod -R -w docs"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
 			exact: &exactForm{template: []piece{
@@ -1523,14 +1525,14 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-nothing",
-			Source: Place{"files-change.rules", 265, 268},
+			Source: Place{"files-change.rules", 267, 270},
 			Match:  []string{"chmod 644"},
 			when:   &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 6}}}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chmod",
-			Source: Place{"files-change.rules", 270, 273},
+			Source: Place{"files-change.rules", 272, 275},
 			Match:  []string{"chmod +x run.sh", "chmod -R u=rwX,go= private"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileModes "},
@@ -1545,7 +1547,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:     "chmod-executable",
-			Source:   Place{"files-change.rules", 275, 280},
+			Source:   Place{"files-change.rules", 277, 282},
 			Match:    []string{"chmod +x run.sh"},
 			excluded: []int{0, 1, 2, 3, 4},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 6}, {op: opAny, parts: []guard{{op: opEqual, index: 5, value: "+x"}, {op: opEqual, index: 5, value: "a+x"}, {op: opEqual, index: 5, value: "755"}, {op: opEqual, index: 5, value: "u+x"}}}}},
@@ -1580,7 +1582,7 @@ var commandChmod = Command{
 var commandChown = Command{
 	Names:   []string{"chown", "chgrp"},
 	Summary: "chown and chgrp set owners. On Windows they check their arguments and change nothing.",
-	Source:  Place{"files-change.rules", 283, 292},
+	Source:  Place{"files-change.rules", 285, 294},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1611,7 +1613,7 @@ var commandChown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chown-reference",
-			Source: Place{"files-change.rules", 294, 297},
+			Source: Place{"files-change.rules", 296, 299},
 			Match:  []string{"chown --reference=a.txt b.txt"},
 			when:   &guard{op: opGiven, index: 4},
 			exact: &exactForm{template: []piece{
@@ -1632,14 +1634,14 @@ var commandChown = Command{
 		},
 		{
 			Name:   "chown-nothing",
-			Source: Place{"files-change.rules", 299, 302},
+			Source: Place{"files-change.rules", 301, 304},
 			Match:  []string{"chown root"},
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chown",
-			Source: Place{"files-change.rules", 304, 307},
+			Source: Place{"files-change.rules", 306, 309},
 			Match:  []string{"chown -R me:staff dir", "chgrp staff a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileOwners "},
@@ -7571,7 +7573,8 @@ var commandExpand = Command{
 var commandUnexpand = Command{
 	Names:   []string{"unexpand"},
 	Summary: "unexpand turns spaces into tabs.",
-	Source:  Place{"text-layout.rules", 81, 86},
+	Source:  Place{"text-layout.rules", 81, 87},
+	Yields:  true,
 	usage:   1,
 	holes: []hole{
 		{name: "stops", kind: textHole, list: true},
@@ -7589,7 +7592,7 @@ var commandUnexpand = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unexpand",
-			Source: Place{"text-layout.rules", 88, 91},
+			Source: Place{"text-layout.rules", 89, 92},
 			Match:  []string{"unexpand a.txt", "unexpand --first-only -t 4"},
 			exact: &exactForm{template: []piece{
 				{text: "Compress-Blanks "},
@@ -7608,7 +7611,7 @@ var commandUnexpand = Command{
 var commandColumn = Command{
 	Names:   []string{"column"},
 	Summary: "column lines up a table, or fills columns with a list.",
-	Source:  Place{"text-layout.rules", 94, 101},
+	Source:  Place{"text-layout.rules", 95, 102},
 	usage:   1,
 	holes: []hole{
 		{name: "table"},
@@ -7633,14 +7636,14 @@ var commandColumn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "column-table-across",
-			Source: Place{"text-layout.rules", 103, 107},
+			Source: Place{"text-layout.rules", 104, 108},
 			Match:  []string{"column -tx"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "mutually exclusive arguments: --table --fillrows"},
 		},
 		{
 			Name:   "column-table",
-			Source: Place{"text-layout.rules", 109, 113},
+			Source: Place{"text-layout.rules", 110, 114},
 			Match:  []string{"column -t", "column -t -s, a.csv"},
 			when:   &guard{op: opGiven},
 			exact: &exactForm{template: []piece{
@@ -7654,7 +7657,7 @@ var commandColumn = Command{
 		},
 		{
 			Name:   "column",
-			Source: Place{"text-layout.rules", 115, 119},
+			Source: Place{"text-layout.rules", 116, 120},
 			Match:  []string{"column", "column -x -c 40 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Filled "},

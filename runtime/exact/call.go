@@ -49,14 +49,13 @@ func (g *generator) run(s *syntax.Stmt, assigns []*syntax.Assign, words []ps.Wor
 		return
 	}
 	how := redirecting{}
-	if command := lookup(words[0].Text); command != nil && command.Builtin {
+	command := lookup(words[0].Text)
+	builtin := command != nil && command.Builtin
+	if builtin || !words[0].Literal() {
 		how.table = "$own" // exec keeps these
 	}
 	// Outside loops, one call is quicker to compile than the checks that it makes.
-	brief := !g.Hot && g.anyFunction && len(s.Redirs) == 0 && words[0].Literal()
-	if known := lookup(words[0].Text); known != nil && g.functions[words[0].Text] {
-		brief = false
-	}
+	brief := !g.Hot && g.anyFunction && len(s.Redirs) == 0 && words[0].Literal() && (command == nil || !g.functions[words[0].Text])
 	trace := func() {
 		if g.trace && !brief {
 			g.Line("if ($sh.Trace) { Write-Trace (Format-Words ", ps.ByteWords(words), ") }")
@@ -73,9 +72,9 @@ func (g *generator) run(s *syntax.Stmt, assigns []*syntax.Assign, words []ps.Wor
 	}
 	// The assignments come first, but a redirection's word does not see them.
 	if len(assigns) == 0 || !slices.ContainsFunc(s.Redirs, expands) {
-		g.withAssignments(assigns, how.table != "", func() { trace(); g.redirected(s.Redirs, how, dispatch) })
+		g.withAssignments(assigns, builtin, func() { trace(); g.redirected(s.Redirs, how, dispatch) })
 	} else {
-		g.redirected(s.Redirs, how, func() { g.withAssignments(assigns, how.table != "", func() { trace(); dispatch() }) })
+		g.redirected(s.Redirs, how, func() { g.withAssignments(assigns, builtin, func() { trace(); dispatch() }) })
 	}
 	if g.lastArgument {
 		last := g.Let(ps.ByteWords(words), "[-1]")

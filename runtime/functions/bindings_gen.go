@@ -294,7 +294,7 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return files.Items(c.Words(4)), nil
 	},
-	// 13: mkdir, files-change.rules:79
+	// 13: mkdir, files-change.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -305,11 +305,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 14: mkdir-plain, files-change.rules:86
+	// 14: mkdir-plain, files-change.rules:87
 	func(c *rules.Call) (any, error) {
 		return files.Nested(c.Words(3)), nil
 	},
-	// 15: cp, files-change.rules:118
+	// 15: cp, files-change.rules:119
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 6, 4, 5) {
 			return nil, rules.ErrLate
@@ -320,7 +320,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 16: cp, files-change.rules:118
+	// 16: cp, files-change.rules:119
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11, 12) {
 			return nil, rules.ErrLate
@@ -331,7 +331,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 17: cp-plain, files-change.rules:125
+	// 17: cp-plain, files-change.rules:126
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Copy-Item", c.Words(17), c.OptionalWord(13))
 		if err != nil {
@@ -339,7 +339,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: mv, files-change.rules:148
+	// 18: mv, files-change.rules:149
 	func(c *rules.Call) (any, error) {
 		if !c.Known(2, 3) {
 			return nil, rules.ErrLate
@@ -350,7 +350,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: mv-plain, files-change.rules:154
+	// 19: mv-plain, files-change.rules:155
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Move-Item", c.Words(7), c.OptionalWord(4))
 		if err != nil {
@@ -358,7 +358,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: ln, files-change.rules:180
+	// 20: ln, files-change.rules:181
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6) {
 			return nil, rules.ErrLate
@@ -369,7 +369,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 21: ln-plain, files-change.rules:187
+	// 21: ln-plain, files-change.rules:188
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Link(c.Words(10), c.Flag(0))
 		if err != nil {
@@ -377,7 +377,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: touch, files-change.rules:209
+	// 22: touch, files-change.rules:210
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -388,11 +388,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: touch-now, files-change.rules:215
+	// 23: touch-now, files-change.rules:216
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(6)), nil
 	},
-	// 24: truncate, files-change.rules:233
+	// 24: truncate, files-change.rules:235
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -403,7 +403,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: chmod-minus, files-change.rules:261
+	// 25: chmod-minus, files-change.rules:263
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -414,7 +414,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: chmod, files-change.rules:271
+	// 26: chmod, files-change.rules:273
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1599,7 +1599,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 132: unexpand, text-layout.rules:89
+	// 132: unexpand, text-layout.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate

@@ -29,7 +29,7 @@ func newProgram(sources []source, s settings) (*program, error) {
 		return nil, err
 	}
 	first := sources[0].text
-	s.quiet = s.quiet || first == "#n" || strings.HasPrefix(first, "#n\n")
+	s.quiet = s.quiet || strings.HasPrefix(first, "#n")
 	p := &program{settings: s, commands: commands}
 	p.resolveEmptyPatterns()
 	return p, nil

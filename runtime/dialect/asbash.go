@@ -285,7 +285,7 @@ func (s *bashSigns) variable(v *syntax.ParamExp, after string) {
 	}
 	name := v.Param.Value
 	drive := len(after) > 1 && after[0] == ':' && (isAlphanumeric(after[1]) || after[1] == '_') || v.Slice != nil
-	if drive && (name == "env" || name == "Env" || name == "ENV" && v.Short) || v.Short && powershell.IsOwnVariable(name) {
+	if drive && (name == "env" || name == "Env" || name == "global" || name == "ENV" && v.Short) || v.Short && powershell.IsOwnVariable(name) {
 		s.note(weak)
 	} else if v.Exp != nil || v.Repl != nil || v.Length || name == "@" || name == "#" {
 		s.bash = true

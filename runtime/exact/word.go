@@ -56,6 +56,7 @@ const (
 	inQuotes
 	inDocument
 	inQuotedOperand
+	inNestedQuotes // the "..." in "${name:-"..."}", where a backslash quotes anything
 )
 
 func (q quoting) quoted() bool { return q >= inQuotes }
@@ -92,6 +93,8 @@ func (g *generator) segments(parts []syntax.WordPart, u use, q quoting) []segmen
 			all = append(all, g.part(part, u, q)...)
 		case q.quoted():
 			all = append(all, segment{kind: quoted, text: quotedLiteral(lit.Value, q)})
+		case q == inOperand && (strings.Contains(lit.Value, "<(") || strings.Contains(lit.Value, ">(")):
+			g.refuse(lit, "a process substitution cannot stand here")
 		default:
 			for _, piece := range splitTildes(parts, i, u, q) {
 				all = g.appendLiteral(all, piece, q, windowsPath)
@@ -107,6 +110,9 @@ func quotedLiteral(text string, q quoting) string {
 		return bash.UnescapeQuoted(text, bash.SpecialInDocument)
 	case inQuotedOperand:
 		return bash.UnescapeQuoted(text, bash.SpecialInQuotes+"}")
+	case inNestedQuotes:
+		text, _ = bash.Literal(&syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: text}}})
+		return text
 	default:
 		return bash.DoubleQuoted(text)
 	}
@@ -140,7 +146,12 @@ func (g *generator) part(part syntax.WordPart, u use, q quoting) []segment {
 		if len(part.Parts) == 0 {
 			return []segment{{kind: quoted}}
 		}
-		inner := g.segments(part.Parts, u, inQuotes)
+		if q == inQuotedOperand {
+			q = inNestedQuotes
+		} else {
+			q = inQuotes
+		}
+		inner := g.segments(part.Parts, u, q)
 		if u == asFields && slices.ContainsFunc(inner, func(s segment) bool { return s.kind == quotedList }) {
 			for i, s := range inner {
 				if s.kind == quoted && s.expr != "" {

@@ -36,7 +36,9 @@ func (r *renderer) simple(call *syntax.CallExpr, at place) stage {
 	}
 	var s stage
 	if name := words[0].Text; words[0].Literal() && slices.Contains(r.functions, name) {
-		s.step = r.callFunction(call, words, at)
+		if s.step = r.callFunction(call, words, at); len(call.Assigns) > 0 {
+			r.refuse(call, "a variable set in front of a function")
+		}
 	} else if shell, ok := r.shellCommand(call, words, at); ok {
 		s.step = shell
 	} else if isProgram(words[0]) {
@@ -92,7 +94,7 @@ func program(words []ps.Word, legacy bool) (idiom ps.Idiom, err error) {
 	case strings.HasSuffix(name.Text, ".sh"):
 		idiom.Caveats = append(idiom.Caveats, "on Windows, a shell script needs bash or pips run")
 	}
-	if idiom.Code = name.Argument(); !idiom.Code.IsCommand() || isKeyword(name.Text) || idiom.Code == "." {
+	if idiom.Code = name.Argument(); !idiom.Code.IsCommand() || isKeyword(name.Text) || name.Text == "time" || idiom.Code == "." {
 		idiom.Code = "& " + name.Value()
 	}
 	if len(words) > 1 {
@@ -108,6 +110,9 @@ func (r *renderer) utility(call *syntax.CallExpr, words []ps.Word, at place) sta
 	if err != nil {
 		r.refuseUtility(call, name, err)
 		return stage{}
+	}
+	if strings.Contains(string(idiom.Code), "Get-Command") && slices.ContainsFunc(words, func(w ps.Word) bool { return slices.Contains(r.functions, w.Text) }) {
+		r.refuse(call, "%s of a function", name)
 	}
 	if !rules.Lookup(name).Builtin {
 		r.avoidOwnVariables(idiom.Code)

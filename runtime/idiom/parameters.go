@@ -15,14 +15,18 @@ func (r *renderer) parameter(p *syntax.ParamExp) segment {
 		return segment{}
 	}
 	s := r.parameterValue(p)
+	index, _ := p.Index.(*syntax.Word)
+	joined := p.Param.Value == "*" || index != nil && index.Lit() == "*"
 	switch {
 	case p.Length && s.Many:
 		return numberSegment(s.Expr + ".Count")
+	case p.Length && joined:
+		return numberSegment(s.fields + ".Count")
 	case p.Length:
 		return numberSegment(s.Value() + ".Length")
 	case p.Exp == nil && p.Repl == nil && p.Slice == nil:
 		return s
-	case s.Many:
+	case s.Many || joined && (p.Exp == nil || p.Exp.Op > syntax.AssignUnsetOrNull):
 		r.refuse(p, "an operator on a whole array")
 		return s
 	case p.Slice != nil:
@@ -81,7 +85,7 @@ func (r *renderer) special(p *syntax.ParamExp) (segment, bool) {
 	case "#":
 		return numberSegment(r.arguments() + ".Count"), true
 	case "$":
-		return numberSegment("$PID"), true
+		return numberSegment("$global:PID"), true
 	case "0", "BASH_SOURCE":
 		return segment{Word: ps.Word{Expr: `"$PSCommandPath"`}}, true
 	case "RANDOM":

@@ -1,6 +1,7 @@
 package idiom
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -150,6 +151,8 @@ func (r *renderer) redirectErrors(s stage, to streams, node syntax.Node, at plac
 	switch errors := to.errors; {
 	case errors.kind == standardError || errors.kind != file && (s.text != nil || s.code == "" && s.ok == ""):
 		return s
+	case r.writesToConsole(s.code):
+		r.refuse(node, "a redirection of what >&2 prints")
 	case errors.kind == discarded:
 		operator = " 2>$null"
 	case errors == to.output && s.text != nil:
@@ -176,6 +179,12 @@ func (r *renderer) redirectErrors(s stage, to streams, node syntax.Node, at plac
 		s.pipeline = true
 	}
 	return s
+}
+
+// writesToConsole reports whether code may print past PowerShell's streams, itself or in a function that it calls.
+func (r *renderer) writesToConsole(code ps.Code) bool {
+	calls := slices.ContainsFunc(strings.Fields(string(code)), func(word string) bool { return slices.Contains(r.functions, strings.Trim(word, "(;)")) })
+	return strings.Contains(string(code), "[Console]::Error") || calls && strings.Contains(r.source.Text, ">&2")
 }
 
 func (r *renderer) mergeErrors(s stage, to target) ps.Code {

@@ -48,6 +48,9 @@ func (r *renderer) exitStatus(call *syntax.CallExpr, arguments []ps.Word) ps.Cod
 		}
 		return "([int](-not $?))"
 	}
+	if arguments[0].Literal() && !isNumber(arguments[0].Text) {
+		r.refuse(call, "a status that is no number")
+	}
 	return forms.Number(arguments[0]).Operand()
 }
 

@@ -125,6 +125,9 @@ func (r *renderer) expansion(part syntax.WordPart) segment {
 	case *syntax.ParamExp:
 		return r.parameter(part)
 	case *syntax.ArithmExp:
+		if isUpdate(part.X) { // as a statement it would have no value
+			return numberSegment("[long]" + r.arithmetic(part.X))
+		}
 		return numberSegment(r.arithmetic(part.X))
 	case *syntax.CmdSubst:
 		return r.substitution(part)

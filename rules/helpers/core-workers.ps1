@@ -15,12 +15,15 @@ function Start-Worker([object[]]$stages, [int]$first, [string]$Loose) {
     $task
 }
 
-function New-Worker([int]$id) {
-    $inbox = [Collections.Concurrent.BlockingCollection[object]]::new()
+function New-Thread {
     $state = [Management.Automation.Runspaces.InitialSessionState]::Create()
     $state.LanguageMode = [Management.Automation.PSLanguageMode]::FullLanguage
-    $thread = [powershell]::Create($state)
-    $null = $thread.AddScript('. $args[0].Core; Invoke-Worker $args[0] $args[1] $args[2]').AddArgument($HostLink).AddArgument($id).AddArgument($inbox).BeginInvoke()
+    [powershell]::Create($state)
+}
+
+function New-Worker([int]$id) {
+    $inbox = [Collections.Concurrent.BlockingCollection[object]]::new()
+    $null = (New-Thread).AddScript('. $args[0].Core; Invoke-Worker $args[0] $args[1] $args[2]').AddArgument($HostLink).AddArgument($id).AddArgument($inbox).BeginInvoke()
     , $inbox
 }
 

@@ -57,6 +57,8 @@ type Bench struct {
 	Options
 	PowerShell string
 	Env        []string
+
+	rested *bool // a host is running, and has had its pause
 }
 
 // Run measures the rows whose names match a pattern, and writes a line of a table for each.
@@ -111,7 +113,7 @@ func (r Row) line(ours, theirs Figure) string {
 }
 
 func prepare(options Options) (*Bench, error) {
-	b := &Bench{Options: options}
+	b := &Bench{Options: options, rested: new(bool)}
 	if err := os.MkdirAll(b.Folder, 0o700); err != nil {
 		return nil, err
 	}
@@ -132,6 +134,7 @@ func prepare(options Options) (*Bench, error) {
 func (b *Bench) home() string { return filepath.Join(b.Folder, "home") }
 
 func (b *Bench) stopHosts() error {
+	*b.rested = false
 	_, err := host.Stop(b.home())
 	return err
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +19,9 @@ func againstBash(name, command string, limit float64, files ...string) Row {
 	}}
 }
 
+// withFiles times a warm host on the named test files.
 func (b *Bench) withFiles(files []string, d Duel) (ours, theirs Figure, err error) {
-	if err := b.need(files...); err != nil {
+	if err := errors.Join(b.need(files...), b.warm()); err != nil {
 		return ours, theirs, err
 	}
 	return b.Compare(d)

@@ -30,30 +30,30 @@ func fresh(text string, round int) string { return strings.ReplaceAll(text, "#",
 func startRows() []Row {
 	files := []string{"small.log", "src"}
 	pipeline, cmdlets := everyday[0][0], everyday[0][1]
-	warmly := func(b *Bench, d Duel) (ours, theirs Figure, err error) {
-		if err := b.warm(); err != nil {
-			return ours, theirs, err
-		}
-		return b.withFiles(files, d)
-	}
 	return []Row{
 		{Name: "warm", Job: "Everyday commands, each never seen before", Rival: "a new pwsh", Limit: 1.0 / 40, Measure: func(b *Bench) (Figure, Figure, error) {
 			each := *b
 			each.Rounds *= len(everyday)
-			return warmly(&each, Duel{
+			return each.withFiles(files, Duel{
 				Ours:   func(n int) []string { return []string{b.Pips, "run", fresh(everyday[n%len(everyday)][0], n)} },
 				Theirs: func(n int) []string { return b.newPowerShell(fresh(everyday[n%len(everyday)][1], n)) },
 			})
 		}},
 		{Name: "pipeline", Job: "A three-stage pipeline, never seen before", Rival: "bash", Limit: 3, Measure: func(b *Bench) (Figure, Figure, error) {
-			return warmly(b, Duel{
+			return b.withFiles(files, Duel{
 				Ours:   func(n int) []string { return []string{b.Pips, "run", fresh(pipeline, 100+n)} },
 				Theirs: func(n int) []string { return []string{"bash", "-c", fresh(pipeline, 100+n)} },
 				Quick:  true, Same: true,
 			})
 		}},
-		{Name: "cold", Job: "That pipeline, with no host running", Rival: "a new pwsh", Limit: 1.5, Measure: func(b *Bench) (Figure, Figure, error) {
-			return b.withFiles(files, Duel{Ours: Fixed(b.Pips, "run", fresh(pipeline, 1)), Theirs: Fixed(b.newPowerShell(fresh(cmdlets, 1))...), Before: b.stopHosts})
+		{Name: "cold", Job: "That pipeline, with no host running", Rival: "a new pwsh", Limit: 1.5, Measure: func(b *Bench) (ours, theirs Figure, err error) {
+			const moreRounds = 4
+			if err := b.need(files...); err != nil {
+				return ours, theirs, err
+			}
+			each := *b
+			each.Rounds *= moreRounds
+			return each.Compare(Duel{Ours: Fixed(b.Pips, "run", fresh(pipeline, 1)), Theirs: Fixed(b.newPowerShell(fresh(cmdlets, 1))...), Before: b.stopHosts})
 		}},
 		AgainstEmpty("translate", 4, "translate", fresh(pipeline, 1)),
 		{Name: "translate-mean", Job: "Translating a command, in process", Rival: "the target", Limit: 1, Measure: meanTranslation},

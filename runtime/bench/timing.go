@@ -83,10 +83,14 @@ func (b *Bench) newPowerShell(text string) []string {
 	return []string{b.PowerShell, "-NoLogo", "-NoProfile", "-NonInteractive", "-Command", text}
 }
 
-// warm leaves a host idle for as long as a person would between first commands.
+// warm starts a host, unless it has already, and leaves it idle for as long as a person would between first commands.
 func (b *Bench) warm() error {
-	const pause = 4 * time.Second
+	const pause = 8 * time.Second
+	if *b.rested {
+		return nil
+	}
 	_, _, err := b.time([]string{b.Pips, "run", "true"})
 	time.Sleep(pause)
+	*b.rested = true
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -25,7 +26,9 @@ const (
 	// boot takes the core helpers from standard input. It holds no double quote, which 5.1 would lose.
 	boot = LanguageCheck +
 		`$reader = [IO.BinaryReader]::new([IO.BufferedStream]::new([Console]::OpenStandardInput(), 16384)); ` +
-		`$core = [scriptblock]::Create($reader.ReadString()); . $core; Start-Engine $reader $core`
+		`$core = [scriptblock]::Create($reader.ReadString()); . $core; `
+	scout  = `Start-Scout $core; `
+	engine = `Start-Engine $reader $core`
 	// LanguageCheck starts a command line. It exits with a status that Unusable explains.
 	LanguageCheck     = `if ($ExecutionContext.SessionState.LanguageMode -ne 'FullLanguage') { exit 77 }; `
 	statusConstrained = 77
@@ -61,6 +64,7 @@ type Options struct {
 	Idle time.Duration
 
 	settings string // a file of leanSettings
+	scouted  bool   // a second thread goes ahead of the first command
 }
 
 // Host is an idle PowerShell that belongs to the caller until Release or Kill.
@@ -84,7 +88,7 @@ func (c *Contact) Acquire(ctx context.Context) (*Host, error) {
 		return h, err
 	}
 	single := c.options
-	single.Env = With(single.Env, hasty)
+	single.Env, single.scouted = With(single.Env, hasty), runtime.NumCPU() > 1
 	if h, err = start(ctx, single); err == nil && c.vacant != "" {
 		h.found = sync.OnceFunc(func() { startKeeper(c.options, c.vacant) })
 		time.AfterFunc(keeperDelay, h.found)
@@ -167,10 +171,13 @@ func launch(options Options) (h *Host, complaints *os.File, err error) {
 
 func (o Options) commandLine() []string {
 	args := []string{o.PowerShell, "-NoLogo", "-NoProfile", "-NonInteractive", "-InputFormat", "None"}
-	if o.settings == "" {
-		return append(args, "-Command", boot)
+	switch {
+	case o.scouted:
+		return append(args, "-Command", boot+scout+engine)
+	case o.settings != "":
+		return append(args, "-SettingsFile", o.settings, "-Command", settingsCheck+boot+engine)
 	}
-	return append(args, "-SettingsFile", o.settings, "-Command", settingsCheck+boot)
+	return append(args, "-Command", boot+engine)
 }
 
 // With returns env with the NAME=value entries of changes in place of its own.

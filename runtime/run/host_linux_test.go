@@ -113,3 +113,24 @@ func TestPowerShellThatDoesNotWork(t *testing.T) {
 	u.Env = append(u.Env, "PI_PS_EXEC=")
 	u.Refused("nstall", "run", "echo a")
 }
+
+func TestHostKeepsTheSettingsOfItsInstallation(t *testing.T) {
+	for _, own := range []bool{false, true} {
+		u := newUser(t)
+		if own {
+			u.Write("powershell.config.json", "{}")
+		}
+		// The real PowerShell, told that it is installed in the user's folder.
+		wrapper := u.Write("pwsh", "#!/bin/bash\nexec '"+shelltest.PowerShell(t)+`' "${@//'$PSHOME'/\'`+u.Dir+`\'}"`+"\n")
+		if err := os.Chmod(wrapper, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		u.Setenv("PI_PS_EXEC=" + wrapper)
+		expect(u, "echo cold", "cold\n")
+		expect(u, "echo warm", "warm\n")
+		command, err := os.ReadFile("/proc/" + strconv.Itoa(keepers(u)[0].Hosts[0].Pid) + "/cmdline")
+		if err != nil || strings.Contains(string(command), "-SettingsFile") == own {
+			t.Errorf("with settings of its own %v, the host is %q: %v", own, command, err)
+		}
+	}
+}

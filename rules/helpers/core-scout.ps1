@@ -13,7 +13,7 @@ function Invoke-Scout {
         Vars = $none; Attributes = $none; Exports = $none; Arrays = $none; References = $none; Traps = $none; Options = $none
     }
     Complete-Pipeline (Invoke-Pipeline @({
-                $in = Open-Input ([psobject].Assembly.Location)
+                $in = Open-Input ([powershell].Assembly.Location)
                 Write-Out (Read-Block $in)
                 Close-Input $in
             }, {

@@ -31,14 +31,8 @@ func startRows() []Row {
 	files := []string{"small.log", "src"}
 	pipeline, cmdlets := everyday[0][0], everyday[0][1]
 	return []Row{
-		{Name: "warm", Job: "Everyday commands, each never seen before", Rival: "a new pwsh", Limit: 1.0 / 40, Measure: func(b *Bench) (Figure, Figure, error) {
-			each := *b
-			each.Rounds *= len(everyday)
-			return each.withFiles(files, Duel{
-				Ours:   func(n int) []string { return []string{b.Pips, "run", fresh(everyday[n%len(everyday)][0], n)} },
-				Theirs: func(n int) []string { return b.newPowerShell(fresh(everyday[n%len(everyday)][1], n)) },
-			})
-		}},
+		everydayRow("warm", "Everyday commands, each never seen before", 0, false),
+		everydayRow("warm-series", "The same, back to back", 200, true),
 		{Name: "pipeline", Job: "A three-stage pipeline, never seen before", Rival: "bash", Limit: 3, Measure: func(b *Bench) (Figure, Figure, error) {
 			return b.withFiles(files, Duel{
 				Ours:   func(n int) []string { return []string{b.Pips, "run", fresh(pipeline, 100+n)} },
@@ -58,6 +52,19 @@ func startRows() []Row {
 		AgainstEmpty("translate", 4, "translate", fresh(pipeline, 1)),
 		{Name: "translate-mean", Job: "Translating a command, in process", Rival: "the target", Limit: 1, Measure: meanTranslation},
 	}
+}
+
+// everydayRow numbers its commands from first on.
+func everydayRow(name, job string, first int, backToBack bool) Row {
+	return Row{Name: name, Job: job, Rival: "a new pwsh", Limit: 1.0 / 40, Measure: func(b *Bench) (Figure, Figure, error) {
+		each := *b
+		each.Rounds *= len(everyday)
+		return each.withFiles([]string{"small.log", "src"}, Duel{
+			Ours:       func(n int) []string { return []string{b.Pips, "run", fresh(everyday[n%len(everyday)][0], first+n)} },
+			Theirs:     func(n int) []string { return b.newPowerShell(fresh(everyday[n%len(everyday)][1], first+n)) },
+			BackToBack: backToBack,
+		})
+	}}
 }
 
 // AgainstEmpty times pips with some arguments beside a Go program that does nothing.

@@ -20,6 +20,8 @@ type Duel struct {
 	Ours, Theirs Side
 	// Quick jobs get more rounds.
 	Quick bool
+	// BackToBack runs all of one side's rounds first, so that neither empties the processor's caches for the other.
+	BackToBack bool
 	// Same checks that both print the same.
 	Same bool
 	// Before runs ahead of each side, untimed.
@@ -36,23 +38,25 @@ func (b *Bench) Compare(d Duel) (ours, theirs Figure, err error) {
 		rounds *= quickRounds
 	}
 	var times [2][]time.Duration
-	for round := range rounds + 1 {
-		var sums [2]uint32
-		for i, side := range []Side{d.Ours, d.Theirs} {
-			if d.Before != nil {
-				if err := d.Before(); err != nil {
-					return ours, theirs, err
-				}
-			}
-			took, sum, err := b.time(side(round))
-			if err != nil {
+	var sums [2][]uint32
+	for turn := range 2 * (rounds + 1) {
+		i := turn % 2
+		if d.BackToBack {
+			i = turn / (rounds + 1)
+		}
+		if d.Before != nil {
+			if err := d.Before(); err != nil {
 				return ours, theirs, err
 			}
-			times[i], sums[i] = append(times[i], took), sum
 		}
-		if d.Same && sums[0] != sums[1] {
-			return ours, theirs, fmt.Errorf("%q and its rival print different things", d.Ours(round))
+		took, sum, err := b.time([]Side{d.Ours, d.Theirs}[i](len(times[i])))
+		if err != nil {
+			return ours, theirs, err
 		}
+		times[i], sums[i] = append(times[i], took), append(sums[i], sum)
+	}
+	if d.Same && !slices.Equal(sums[0], sums[1]) {
+		return ours, theirs, fmt.Errorf("%q and its rival print different things", d.Ours(0))
 	}
 	return median(times[0][1:]), median(times[1][1:]), nil
 }

@@ -36,6 +36,9 @@ func inBash(code *snippet.Snippet, target Target) ([]Finding, error) {
 
 func checkBash(code *snippet.Snippet, text string, target Target) ([]Finding, error) {
 	source, err := bash.Parse(text)
+	if !code.Prose && code.Language != snippet.Npm {
+		source, err = bash.Repair(source, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -44,13 +47,22 @@ func checkBash(code *snippet.Snippet, text string, target Target) ([]Finding, er
 			return nil, nil
 		}
 	}
+	var found []Finding
 	switch {
 	case target == Pips:
-		return unsupported(source), nil
+		found = unsupported(source)
 	case code.Language == snippet.Npm:
-		return inCmd(source), nil
+		found = inCmd(source)
+	default:
+		found = bashIdioms(source, code.Prose, target == PowerShell5)
 	}
-	return bashIdioms(source, code.Prose, target == PowerShell5), nil
+	if source.Repaired {
+		original := bash.BeforeRepair(source.Text, text)
+		for i, f := range found {
+			found[i].Start, found[i].End, found[i].Message = original(f.Start), original(f.End), bash.Bytes(f.Message)
+		}
+	}
+	return found, nil
 }
 
 // span returns a node's offsets.

@@ -21,9 +21,10 @@ function Write-Base64([string]$File, [int]$Wrap) {
 # Prints all that can be decoded before a fault, as GNU does.
 function Read-Base64([string]$File, [switch]$Lenient) {
     Use-Operands $File -Unread 'read error' {
-        $rest = ''
+        $rest, $taken = '', 0
         while ($null -ne ($block = Read-Block $in)) {
             $rest += if ($Lenient) { $block -creplace '[^A-Za-z0-9+/=]+' } else { $block.Replace("`n", '') }
+            $taken += $block.Length
             $at = 0
             # Padding may stand in the middle, where several encoded texts were joined.
             while ($rest.Length - $at -ge 4) {
@@ -37,6 +38,8 @@ function Read-Base64([string]$File, [switch]$Lenient) {
             $rest = $rest.Substring($at)
             if ($rest.Length -ge 4) { break }
         }
+        # GNU sees a fault only once its buffer is full, so a short writer is not cut off.
+        while ($taken -lt 4KB -and $null -ne $block) { $block = Read-Block $in; $taken += $block.Length }
         if ($rest -cmatch '^[A-Za-z0-9+/]{2,3}') { Write-Out $Latin1.GetString([Convert]::FromBase64String($Matches[0].PadRight(4, '='))) }
         if ($rest.Length -gt 0) { Write-Failure 'invalid input' }
     }

@@ -31,7 +31,30 @@ func Repair(source *Source, err error) (*Source, error) {
 			return source, nil
 		}
 	}
+	first, _ := errors.AsType[*Error](err)
+	if last, ok := errors.AsType[*Error](latest); ok && last != first {
+		return nil, &Error{first.Text, BeforeRepair(last.Text, first.Text)(last.Offset), last.Reason}
+	}
 	return source, latest
+}
+
+// BeforeRepair returns a function that turns an offset in repaired text into one in the original.
+func BeforeRepair(repaired, original string) func(offset int) int {
+	var added []int // the offset of each byte that repairs added
+	for i := 0; i < len(repaired); i++ {
+		switch at := i - len(added); {
+		case at < len(original) && repaired[i] == original[at]:
+		case repaired[i] == ' ':
+			added = append(added, i)
+		default: // a hidden byte has become four
+			added = append(added, i+1, i+2, i+3)
+			i += 3
+		}
+	}
+	return func(offset int) int {
+		before, _ := slices.BinarySearch(added, offset)
+		return offset - before
+	}
 }
 
 func (e *Error) repaired() string {

@@ -33,9 +33,6 @@ type Result struct {
 
 // Render returns the idiom of a whole text. Its error is a *bash.Error.
 func Render(source *bash.Source, o Options) (Result, error) {
-	if source.Repaired {
-		return Result{}, source.Errorf(source.File, "no PowerShell idiom for arithmetic or a subscript that bash reads only as it runs")
-	}
 	return NewScript(source, o).Statements(source.File.Stmts)
 }
 
@@ -53,6 +50,9 @@ func NewScript(source *bash.Source, o Options) *Script { return &Script{source: 
 
 // Statements returns the idiom of some of the script's statements. Its error is a *bash.Error.
 func (s *Script) Statements(statements []*syntax.Stmt) (Result, error) {
+	if s.source.Repaired {
+		return Result{}, s.source.Errorf(s.source.File, "no PowerShell idiom for arithmetic or a subscript that bash reads only as it runs")
+	}
 	var learnt lessons
 	for {
 		r := &renderer{Script: s, lessons: learnt}

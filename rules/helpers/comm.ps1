@@ -2,48 +2,50 @@
 function Compare-Sorted([string[]]$Files, [switch]$NoFirst, [switch]$NoSecond, [switch]$NoCommon, [string]$Order, [string]$Delimiter, [switch]$Total, [switch]$Zero) {
     $end = if ($Zero) { "`0" } else { "`n" }
     if ($Delimiter.Length -eq 0) { $Delimiter = "`0" }
-    $shown = (-not $NoFirst), (-not $NoSecond), (-not $NoCommon)
-    $margins = '', ($Delimiter * $shown[0]), ($Delimiter * ([int]$shown[0] + $shown[1]))
-    $counts = [long[]]::new(3)
-    $checking = $Order -eq 'check'
-    $disordered = $false, $false
-    $movers = @(0), @(1), @(0, 1)
-    $text = [Text.StringBuilder]::new()
     Use-AllOperands $Files {
-        $lines = @(), @()
-        $next = 0, 0
-        $current = $null, $null
-        $previous = $null, $null
-        $column = 2
+        $showsFirst, $showsSecond, $showsCommon = (-not $NoFirst), (-not $NoSecond), (-not $NoCommon)
+        $secondMargin, $commonMargin = ($Delimiter * $showsFirst), ($Delimiter * ([int]$showsFirst + $showsSecond))
+        $left, $right = foreach ($n in 0, 1) { @{ In = $inputs[$n]; Number = $n + 1; Lines = [string[]]::new(0); At = 0; Stop = 0; Skips = $Order -eq 'ignore' } }
+        $lonelyFirst = $lonelySecond = $common = 0L
         while ($true) {
-            foreach ($side in $movers[$column]) {
-                if ($next[$side] -ge $lines[$side].Length) {
-                    Write-Out $text.ToString()
-                    $text.Length = 0
-                    $lines[$side] = Read-LineArray $inputs[$side] $end
-                    $next[$side] = 0
-                }
-                $before = $current[$side]
-                # At the end of a file, its last two lines are checked again, in case they came too early for it.
-                if ($null -eq $lines[$side]) { $after = $before; $before = $previous[$side]; $current[$side] = $null }
-                else { $after = $current[$side] = $lines[$side][$next[$side]++]; $previous[$side] = $before }
-                if (-not $checking -or $disordered[$side] -or [string]::CompareOrdinal($before, $after) -le 0) { continue }
-                Write-Out $text.ToString()
-                $text.Length = 0
-                Write-Failure "file $($side + 1) is not in sorted order"
-                if ($Order -eq 'check') { break process }
-                $disordered[$side] = $true
-            }
-            $first, $second = $current
-            if ($null -eq $first) { if ($null -eq $second) { break }; $column = 1 }
-            elseif ($null -eq $second -or ($sign = [string]::CompareOrdinal($first, $second)) -lt 0) { $column = 0 }
-            else { $column = if ($sign -gt 0) { 1 } else { 2 } }
-            if ($column -lt 2 -and $Order.Length -eq 0) { $checking = $true }
-            $counts[$column]++
-            if ($shown[$column]) { $text = $text.Append($margins[$column] + $current[$column % 2] + $end) }
+            $checking = $Order -eq 'check' -or $lonelyFirst + $lonelySecond -gt 0
+            foreach ($side in $left, $right) { if ($side.At -eq $side.Stop) { Find-SortedRun $side $checking } }
+            if ($left.Ended -and $right.Ended) { break }
+            $a, [int]$i, [int]$stopA = $left.Lines, $left.At, $left.Stop
+            $b, [int]$j, [int]$stopB = $right.Lines, $right.At, $right.Stop
+            $rows = @(while ($i -lt $stopA -and $j -lt $stopB) {
+                $sign = [string]::CompareOrdinal($a[$i], $b[$j])
+                if ($sign -eq 0) { if ($showsCommon) { $commonMargin + $a[$i] }; $common++; $i++; $j++ }
+                elseif ($sign -lt 0) { if ($showsFirst) { $a[$i] }; $lonelyFirst++; $i++ }
+                else { if ($showsSecond) { $secondMargin + $b[$j] }; $lonelySecond++; $j++ }
+            })
+            $left.At, $right.At = $i, $j
+            if ($rows.Length) { Write-Out (($rows -join $end) + $end) }
         }
-        Write-Out $text.ToString()
-        if ($Total) { Write-Out (($counts -join $Delimiter) + $Delimiter + 'total' + $end) }
-        if ($disordered -contains $true) { Write-Failure 'input is not in sorted order' }
+        if ($Total) { Write-Out (($lonelyFirst, $lonelySecond, $common, 'total' -join $Delimiter) + $end) }
+        if ($left.Disordered -or $right.Disordered) { Write-Failure 'input is not in sorted order' }
     }
+}
+
+# Checks the order of a side's next line, and sets Stop to the next that needs a check.
+function Find-SortedRun([hashtable]$side, [bool]$checking) {
+    $lines, [int]$at = $side.Lines, $side.At
+    $checked = $at
+    if ($at -eq $lines.Length) {
+        $kept = if ($at -gt 2) { $lines[-2, -1] } else { $lines }
+        # At the end of a file, its last two lines are checked again, and a line that is greater than any follows.
+        $more = Read-LineArray $side.In $end
+        if ($side.Ended = $null -eq $more) { $more = [string][char]0xFFFF }
+        $lines = $side.Lines = [string[]](@($kept) + $more)
+        $at = $side.At = [Math]::Min($at, 2)
+        $checked = $at - $side.Ended
+    }
+    if ($checking -and -not $side.Skips -and $checked -gt 0 -and [string]::CompareOrdinal($lines[$checked - 1], $lines[$checked]) -gt 0) {
+        Write-Failure "file $($side.Number) is not in sorted order"
+        if ($Order -eq 'check') { break process }
+        $side.Skips = $side.Disordered = $true
+    }
+    if ($side.Skips) { $at = $lines.Length }
+    else { do { $at++ } while ($at -lt $lines.Length -and [string]::CompareOrdinal($lines[$at - 1], $lines[$at]) -le 0) }
+    $side.Stop = $at
 }

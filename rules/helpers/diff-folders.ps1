@@ -10,13 +10,25 @@ function Compare-Folders([string[]]$Folders, [object[]]$Above = @(@(), @())) {
         if ($null -eq ($children = Get-Children $natives[$i])) { Write-Failure "$($Folders[$i]): $($sh.Reason)" 2; return }
         foreach ($child in $children) {
             if ($Options.Excluded -and $child.Name -cmatch $Options.Excluded) { continue }
-            $name = ConvertTo-Bytes $child.Name
-            if (-not $names.ContainsKey($name)) { $names[$name] = $null, $null }
-            $names[$name][$i] = $child
+            $name = $child.Name
+            if ($name -cmatch '[^\0-\x7F]') { $name = ConvertTo-Bytes $name }
+            if ($i -and $null -ne ($both = $names[$name])) { $both[1] = $child } else { $names[$name] = if ($i) { $null, $child } else { $child, $null } }
         }
     }
     $Above = ($Above[0] + $reals[0]), ($Above[1] + $reals[1])
-    foreach ($pair in $names.GetEnumerator()) { Compare-FolderEntry $Folders $pair.Key $pair.Value $Above }
+    $skipsEqual = -not $Options.Same -and -not $Options.Whole
+    foreach ($pair in $names.GetEnumerator()) {
+        $a, $b = $pair.Value
+        # Most pairs are equal. Links, and devices and pipes, which have no length, take the long way; so does a failure.
+        if ($skipsEqual -and $a -is [IO.FileInfo] -and $b -is [IO.FileInfo] -and -not (([int]$a.Attributes -bor [int]$b.Attributes) -band 1024)) {
+            $equal = try {
+                $a.Length -gt 0 -and $a.Length -eq $b.Length -and $a.Length -lt 16MB -and
+                $Latin1.GetString([IO.File]::ReadAllBytes($a.FullName)).Equals($Latin1.GetString([IO.File]::ReadAllBytes($b.FullName)))
+            } catch { $false }
+            if ($equal) { continue }
+        }
+        Compare-FolderEntry $Folders $pair.Key $pair.Value $Above
+    }
 }
 
 function Compare-FolderEntry([string[]]$Folders, [string]$Name, [object[]]$Entries, [object[]]$Above) {

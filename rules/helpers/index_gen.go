@@ -636,6 +636,7 @@ var functions = [...]function{
 	{"Find-Meanings", 98},
 	{"Find-Midpoint", 57},
 	{"Find-Processes", 108},
+	{"Find-SortedRun", 43},
 	{"Find-UnhelpfulLines", 57},
 	{"Find-Value", 30},
 	{"Format-Account", 36},

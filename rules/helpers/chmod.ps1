@@ -1,6 +1,6 @@
 # chmod, chown and chgrp. Inside a folder they follow no link.
 
-# Runs $change with the name and native path of each operand and, with $recursive, of all that lies under it.
+# Runs $change with the names and native paths of each operand and, with $recursive, of all that lies under it.
 # A mode is changed on the way down and never on a link; $owners are changed on the way up, on links too.
 function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]$follow, [bool]$owners, [scriptblock]$change) {
     foreach ($name in $names) {
@@ -15,10 +15,17 @@ function Invoke-OnFiles([string[]]$names, [bool]$recursive, [bool]$quiet, [bool]
 function Invoke-OnTree([IO.FileSystemInfo]$entry, [string]$name) {
     $isLink = Test-Link $entry
     if (-not $owners -and -not $isLink) { & $change $name $entry.FullName }
+    elseif (-not $owners -and $Report -eq 'all') { Write-Out "neither symbolic link $(Format-Name $name) nor referent has been changed`n" }
     if ($recursive -and -not $isLink -and $entry -is [IO.DirectoryInfo]) {
         try { $children = $entry.GetFileSystemInfos() }
         catch { Write-Failure "cannot read directory $(Format-Name $name): $(Get-Reason $_)"; return }
-        foreach ($child in $children) { Invoke-OnTree $child (Join-Name $name (ConvertTo-Bytes $child.Name)) }
+        $prefix = Join-Name $name ''
+        for ($i = 0; $i -lt $children.Length; $i++) {
+            # Plain files that follow one another are changed together.
+            $files = @(for (; $children[$i] -is [IO.FileInfo] -and -not ([int]$children[$i].Attributes -band 1024); $i++) { $children[$i] })
+            if ($files.Length) { & $change ($prefix + (ConvertTo-Bytes ($files.Name -join "`0")).Replace("`0", "`0$prefix")).Split([char]0) $files.FullName }
+            if ($i -lt $children.Length) { Invoke-OnTree $children[$i] ($prefix + (ConvertTo-Bytes $children[$i].Name)) }
+        }
     }
     if ($owners) { & $change $name $entry.FullName }
 }
@@ -31,16 +38,20 @@ function Set-FileModes([string[]]$Names, [string]$Mode, [string]$Reference, [str
         $Mode = '=' + [Convert]::ToString($model.Mode, 8)
     }
     Invoke-OnFiles $Names $Recursive $Quiet $true $false {
-        param([string]$name, [string]$native)
-        $reason, $old, $new, $meant = Invoke-Service 'disk.Chmod' @($Mode, (ConvertTo-Bytes $native))
-        if ($reason -and $Quiet) { $sh.Status = 1 }
-        elseif ($reason) { Write-Failure "changing permissions of $(Format-Name $name): $reason" }
-        elseif ($Report -eq 'all' -or ($Report -and $old -ne $new)) {
-            $before, $after = foreach ($bits in $old, $new) { [Convert]::ToString([int]$bits, 8).PadLeft(4, '0') + " ($((Format-Mode 'f' $bits).Substring(1)))" }
-            Write-Out "mode of $(Format-Name $name) $(if ($old -eq $new) { 'retained as' } else { "changed from $before to" }) $after`n"
-        }
-        if ($Warn -and -not $reason -and ([int]$new -band -bnot [int]$meant)) {
-            Write-Failure "$(Format-Name $name -IfNeeded): new permissions are $((Format-Mode 'f' $new).Substring(1)), not $((Format-Mode 'f' $meant).Substring(1))"
+        param([string[]]$shown, [string[]]$natives)
+        $replies = Invoke-Service 'disk.Chmod' (@($Mode) + (ConvertTo-Bytes ($natives -join "`0")).Split([char]0))
+        for ($i = 0; $i -lt $shown.Length; $i++) {
+            if (-not $replies[4 * $i] -and -not $Report -and -not $Warn) { continue }
+            $name, $reason, $old, $new, $meant = @($shown[$i]) + $replies[(4 * $i)..(4 * $i + 3)]
+            if ($reason -and $Quiet) { $sh.Status = 1 }
+            elseif ($reason) { Write-Failure "changing permissions of $(Format-Name $name): $reason" }
+            elseif ($Report -eq 'all' -or ($Report -and $old -ne $new)) {
+                $before, $after = foreach ($bits in $old, $new) { [Convert]::ToString([int]$bits, 8).PadLeft(4, '0') + " ($((Format-Mode 'f' $bits).Substring(1)))" }
+                Write-Out "mode of $(Format-Name $name) $(if ($old -eq $new) { 'retained as' } else { "changed from $before to" }) $after`n"
+            }
+            if ($Warn -and -not $reason -and ([int]$new -band -bnot [int]$meant)) {
+                Write-Failure "$(Format-Name $name -IfNeeded): new permissions are $((Format-Mode 'f' $new).Substring(1)), not $((Format-Mode 'f' $meant).Substring(1))"
+            }
         }
     }
 }
@@ -57,16 +68,19 @@ function Set-FileOwners([string[]]$Names, [string]$Owner, [string]$Reference, [s
     $gid = if ($team) { Get-AccountId 'group' $team } elseif ($user -and $null -ne $team) { Get-AccountId 'login-group' $user } else { -1 }
     if ($null -eq $uid -or $null -eq $gid) { Write-Failure "invalid $(if ($null -eq $uid) { 'user' } else { 'group' }): $(Format-Curly $Owner)"; return }
     Invoke-OnFiles $Names $Recursive $Quiet (-not $Links -and -not $Recursive) $true {
-        param([string]$name, [string]$native)
-        $old = if ($Report) { Get-Status @($native) }
-        $what = if ($user) { 'ownership' } else { 'group' }
-        if (-not (Invoke-Call 'disk.Chown' @($uid, $gid, $native))) {
-            if ($Quiet) { $sh.Status = 1 } else { Write-FileFailure "changing $what of" $name }
-        } elseif ($Report) {
-            $before = @(if ($user) { Format-Account $old.User $old.Uid }; if ($team) { Format-Account $old.Group $old.Gid }) -join ':'
-            $after = @(if ($user) { $user }; if ($team) { $team }) -join ':'
-            if (($user -and $uid -ne $old.Uid) -or ($team -and $gid -ne $old.Gid)) { Write-Out "changed $what of $(Format-Name $name) from $before to $after`n" }
-            elseif ($Report -eq 'all') { Write-Out "$what of $(Format-Name $name) retained as $after`n" }
+        param([string[]]$shown, [string[]]$natives)
+        for ($i = 0; $i -lt $shown.Length; $i++) {
+            $name, $native = $shown[$i], $natives[$i]
+            $old = if ($Report) { Get-Status @($native) }
+            $what = if ($user) { 'ownership' } else { 'group' }
+            if (-not (Invoke-Call 'disk.Chown' @($uid, $gid, $native))) {
+                if ($Quiet) { $sh.Status = 1 } else { Write-FileFailure "changing $what of" $name }
+            } elseif ($Report) {
+                $before = @(if ($user) { Format-Account $old.User $old.Uid }; if ($team) { Format-Account $old.Group $old.Gid }) -join ':'
+                $after = @(if ($user) { $user }; if ($team) { $team }) -join ':'
+                if (($user -and $uid -ne $old.Uid) -or ($team -and $gid -ne $old.Gid)) { Write-Out "changed $what of $(Format-Name $name) from $before to $after`n" }
+                elseif ($Report -eq 'all') { Write-Out "$what of $(Format-Name $name) retained as $after`n" }
+            }
         }
     }
 }

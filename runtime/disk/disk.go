@@ -68,19 +68,24 @@ func Access(args []string) ([]string, error) { return outcome(access(args[0], ar
 // Umask returns only the file mode creation mask, in decimal.
 func Umask([]string) ([]string, error) { return []string{strconv.Itoa(umask())}, nil }
 
-// Chmod applies the mode args[0] to the path args[1]. It also returns, in decimal, the old bits,
+// Chmod applies the mode args[0] to each later path. After each outcome it returns, in decimal, the old bits,
 // the new ones, and those that it would have set but for the umask.
 func Chmod(args []string) ([]string, error) {
 	mode, ok := ParseMode(args[0])
 	if !ok {
 		return nil, fmt.Errorf("invalid mode: %q", args[0])
 	}
-	s, err := stat(args[1], true)
-	bits := mode.Apply(s.mode, s.kind == fs.ModeDir, uint32(umask()))
-	if err == nil {
-		err = chmod(args[1], bits)
+	var replies []string
+	mask := uint32(umask())
+	for _, path := range args[1:] {
+		s, err := stat(path, true)
+		bits := mode.Apply(s.mode, s.kind == fs.ModeDir, mask)
+		if err == nil {
+			err = chmod(path, bits)
+		}
+		replies = append(replies, outcome(err)[0], decimal(s.mode), decimal(bits), decimal(mode.Apply(s.mode, s.kind == fs.ModeDir, 0)))
 	}
-	return append(outcome(err), decimal(s.mode), decimal(bits), decimal(mode.Apply(s.mode, s.kind == fs.ModeDir, 0))), nil
+	return replies, nil
 }
 
 // Specials returns only the pipes, sockets and devices in the folder args[0]: find's letter, then the name.

@@ -20,6 +20,9 @@ var errTaken = errors.New("the address is taken")
 // Drill is a harmless command that makes an idle host quicker at real ones. It keeps Loaded current.
 type Drill func(context.Context, *Host) error
 
+// DrillFolder is where the drills of the keeper at an address may write. It is gone once that keeper has stopped.
+func DrillFolder(where string) string { return where + ".drills" }
+
 // Keep lends hosts at an address until it is stopped, idle, or its address is removed.
 // The hosts end with this process.
 func Keep(where string, options Options, drills []Drill) error {
@@ -49,6 +52,7 @@ func Keep(where string, options Options, drills []Drill) error {
 	_ = os.Remove(options.settings)
 	door.remove()
 	k.pool.close()
+	_ = os.RemoveAll(DrillFolder(where))
 	if stopper != nil {
 		_ = stopper.send(wordDone)
 	}

@@ -32,9 +32,10 @@ type member struct {
 
 // pool holds a keeper's hosts, the last used at the end.
 type pool struct {
-	options Options
-	drills  []Drill
-	began   time.Time
+	options  Options
+	drills   []Drill
+	underWay sync.WaitGroup // of a drill
+	began    time.Time
 
 	mu                 sync.Mutex
 	changed            chan struct{}
@@ -189,10 +190,12 @@ func (p *pool) practise() {
 			continue
 		}
 		m.busy, m.drilling = true, true
+		p.underWay.Add(1)
 		p.mu.Unlock()
 		ctx, cancel := context.WithTimeout(context.Background(), drillLimit)
 		err := p.drills[m.drilled](ctx, m.Host)
 		cancel()
+		p.underWay.Done()
 		p.mu.Lock()
 		if m.drilled++; err != nil {
 			p.remove(m)
@@ -240,6 +243,7 @@ func (p *pool) close() {
 	for _, m := range idle {
 		<-m.process.Done()
 	}
+	p.underWay.Wait()
 }
 
 // drain returns when no host is lent.

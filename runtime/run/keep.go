@@ -24,8 +24,7 @@ const drillRounds = 20
 
 // Keep is the whole life of a keeper of warm hosts.
 func Keep(address, powerShell string, idle time.Duration) error {
-	folder := address + ".drills"
-	defer func() { _ = os.RemoveAll(folder) }()
+	folder := host.DrillFolder(address)
 	common, rare, _ := strings.Cut(drills, "\n\n")
 	common += "\n"
 	var all []host.Drill

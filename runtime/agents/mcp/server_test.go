@@ -91,7 +91,7 @@ func TestTools(t *testing.T) {
 	c.want("lint", object{"command": "a && b", "target": "5.1"}, `\[and-or\]`)
 	c.want("translate", object{"command": "mkdir -p out"}, `^New-Item`)
 	c.want("bash", object{"command": "pip install rich"}, `^error: .*uv add rich\n\[exit status 126\]$`)
-	c.want("bash", object{"command": "echo begun; sleep 60", "timeout": 1}, `^error: begun\npips: timed out.*124`)
+	c.want("bash", object{"command": "echo begun; sleep 60", "timeout": 8}, `^error: begun\npips: timed out.*124`)
 	if long := c.want("bash", object{"command": "seq 200000"}, `^1\n2\n.*bytes are left out.*\n200000\n$`); len(long) > 52<<10 {
 		t.Errorf("the output has %d bytes", len(long))
 	}

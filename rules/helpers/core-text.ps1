@@ -55,8 +55,13 @@ function Get-Reason($failure) {
 }
 
 function Write-Failure([string]$message, [int]$status = 1) {
-    $file = if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File }
+    $file = Get-SourceFile
     $speaker = if ($sh.Name) { $sh.Name } elseif ($file -and $sh.Line -and $file -cne 'environment') { "${file}: line $($sh.Line)" } else { 'pips' }
     Write-Err "${speaker}: $message`n"
     $sh.Status = $status
+}
+
+# The file that holds the running code, or $otherwise for a command line.
+function Get-SourceFile([string]$otherwise) {
+    if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { $otherwise }
 }

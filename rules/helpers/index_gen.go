@@ -789,6 +789,7 @@ var functions = [...]function{
 	{"Get-SignalName", 107},
 	{"Get-Slice", 32},
 	{"Get-Sorted", 28},
+	{"Get-SourceFile", 3},
 	{"Get-Specials", 15},
 	{"Get-StableOrder", 80},
 	{"Get-StackIndex", 94},

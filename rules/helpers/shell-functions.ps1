@@ -4,7 +4,7 @@
 function Set-Function([string]$name, [string]$text, $body) {
     if ($sh.Functions[$name].Readonly) { Write-Failure "${name}: readonly function"; return }
     $sh.Functions = $sh.Functions.Clone()
-    $file = if ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { 'environment' }
+    $file = Get-SourceFile 'environment'
     $sh.Functions[$name] = @{ Text = $text; Body = $(if ($body -is [string]) { $body } else { $body.Ast.GetScriptBlock() }); File = $file }
     if ($sh.AllExport -or $sh.Exports["BASH_FUNC_$name%%"]) { Export-Function $name }
     $sh.Status = 0

@@ -46,7 +46,7 @@ function Invoke-Source([string]$sourceName, [string[]]$sourceArguments) {
 }
 
 function Write-SyntaxError([string[]]$lines, [switch]$Eval) {
-    $name = if ($Eval) { 'pips: eval' } elseif ($sh.Call) { $sh.Call.File } elseif ($sh.FromFile) { $sh.File } else { "$($sh.File): -c" }
+    $name = if ($Eval) { 'pips: eval' } else { Get-SourceFile "$($sh.File): -c" }
     foreach ($line in $lines) { Write-Err "${name}: $line`n" }
     $sh.Status = 2
     if ($readsInput -and -not $Eval -and -not $sh.Call) { Stop-Shell 2 }

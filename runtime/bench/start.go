@@ -25,10 +25,12 @@ var everyday = [...][2]string{
 	{"wc -l small.log; echo \"status # $?\"", "(Get-Content small.log | Measure-Object).Count; \"status # $?\""},
 }
 
+func everydayFiles() []string { return []string{"small.log", "src"} }
+
 func fresh(text string, round int) string { return strings.ReplaceAll(text, "#", strconv.Itoa(round)) }
 
 func startRows() []Row {
-	files := []string{"small.log", "src"}
+	files := everydayFiles()
 	pipeline, cmdlets := everyday[0][0], everyday[0][1]
 	return []Row{
 		everydayRow("warm", "Everyday commands, each never seen before", 0, false),
@@ -59,7 +61,7 @@ func everydayRow(name, job string, first int, backToBack bool) Row {
 	return Row{Name: name, Job: job, Rival: "a new pwsh", Limit: 1.0 / 40, Measure: func(b *Bench) (Figure, Figure, error) {
 		each := *b
 		each.Rounds *= len(everyday)
-		return each.withFiles([]string{"small.log", "src"}, Duel{
+		return each.withFiles(everydayFiles(), Duel{
 			Ours:       func(n int) []string { return []string{b.Pips, "run", fresh(everyday[n%len(everyday)][0], first+n)} },
 			Theirs:     func(n int) []string { return b.newPowerShell(fresh(everyday[n%len(everyday)][1], first+n)) },
 			BackToBack: backToBack,

@@ -16,7 +16,6 @@ import (
 const (
 	statusNotExecutable = "126"
 	statusNotFound      = "127"
-	statusSignalled     = 128
 
 	// longestArgument keeps a command line within what Windows takes, however it is quoted.
 	longestArgument = 8000
@@ -107,7 +106,7 @@ func (s *session) runProgram(l *lane, manner string, spec process.Spec, descript
 		spec.Args[0] = argv0
 	}
 	if stop := s.order.Relay.overtaken(l); stop != 0 {
-		return fieldsReply("stopped", strconv.Itoa(statusSignalled+stop), "")
+		return fieldsReply("stopped", strconv.Itoa(process.Signalled+stop), "")
 	}
 	spec.Own = manner == "background"
 	p, err := s.start(spec, descriptors)

@@ -20,8 +20,7 @@ const (
 
 	sigKill      = 9
 	sigTerm      = 15
-	signalled    = 128
-	statusKilled = signalled + sigTerm
+	statusKilled = process.Signalled + sigTerm
 )
 
 // Supervise runs the job whose files start with stem, and records its end.
@@ -84,7 +83,7 @@ func (j *Job) oversee(signals <-chan os.Signal) error {
 			j.Error = fmt.Sprintf("timed out after %v", timeout.Round(time.Millisecond))
 		case received := <-signals:
 			number, _ := received.(syscall.Signal)
-			j.finish(signalled + int(number))
+			j.finish(process.Signalled + int(number))
 			j.Error = fmt.Sprintf("its supervisor got signal %d, as happens when the machine shuts down", int(number))
 		case <-checks:
 			if _, err := os.Lstat(j.stem + stopFile); err == nil {

@@ -11,8 +11,8 @@ import (
 
 const onWindows = runtime.GOOS == "windows"
 
-// signalled is added to a signal's number to make an exit status.
-const signalled = 128
+// Signalled plus a signal's number is the status of a program that it ended.
+const Signalled = 128
 
 // ErrEnded is returned by Start once the tree was killed or released.
 var ErrEnded = errors.New("the command has ended")

@@ -18,7 +18,7 @@ func byDefault(n int, end func(status uint32) error) error {
 	case stop, terminalStop, terminalIn, terminalOut:
 		return errCannotStop
 	}
-	return end(uint32(signalled + n))
+	return end(uint32(Signalled + n))
 }
 
 // Signal sends signal n to any process. Windows has no groups: a negative id names the process too.

@@ -138,7 +138,7 @@ func (p *Process) wait() {
 	}
 	p.status = status.ExitStatus()
 	if status.Signaled() {
-		p.status = signalled + int(status.Signal())
+		p.status = Signalled + int(status.Signal())
 	}
 
 	t.mu.Lock()

@@ -211,9 +211,9 @@ func exitStatus(code uint32) int {
 	const sigInt, sigSegv = 2, 11
 	switch {
 	case code == uint32(windows.STATUS_CONTROL_C_EXIT):
-		return signalled + sigInt
+		return Signalled + sigInt
 	case code == uint32(windows.STATUS_ACCESS_VIOLATION):
-		return signalled + sigSegv
+		return Signalled + sigSegv
 	case code != 0 && code&0xFF == 0:
 		return 1
 	}

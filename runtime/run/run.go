@@ -103,18 +103,18 @@ func Run(ctx context.Context, c Command) (Result, error) {
 
 // StatusOf returns the exit status for an error of Run or Translate.
 func StatusOf(err error) int {
-	const signalled, sigTerm = 128, 15
+	const sigTerm = 15
 	if _, ok := errors.AsType[*policy.BlockedError](err); ok {
 		return StatusBlocked
 	}
 	if signal, ok := errors.AsType[SignalError](err); ok {
-		return signalled + int(signal)
+		return process.Signalled + int(signal)
 	}
 	if _, ok := errors.AsType[timeoutError](err); ok || errors.Is(err, context.DeadlineExceeded) {
 		return StatusTimeout
 	}
 	if errors.Is(err, context.Canceled) {
-		return signalled + sigTerm
+		return process.Signalled + sigTerm
 	}
 	return StatusRefused
 }

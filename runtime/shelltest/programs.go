@@ -3,6 +3,7 @@
 package shelltest
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -139,13 +140,24 @@ func build(pkg string) (string, error) {
 	noteSources(root)
 	return inCache(fmt.Sprintf("build-%.6x", sha256.Sum256([]byte(root))), func(folder string) (string, error) {
 		file := filepath.Join(folder, name)
-		compile := exec.Command("go", "build", "-o", file, "./"+pkg)
+		compile := exec.Command("go", "build", "-o", file+".new", "./"+pkg)
 		compile.Dir, compile.Env = root, append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := compile.CombinedOutput(); err != nil {
 			return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
 		}
-		return file, nil
+		return file, publish(file+".new", file)
 	})
+}
+
+// publish leaves a program alone unless the new build differs. go build touches even one that is current,
+// and to another package's running test, a touched pips is a new version, with hosts of its own.
+func publish(built, file string) error {
+	program, err := os.ReadFile(built)
+	if old, _ := os.ReadFile(file); err != nil || bytes.Equal(old, program) {
+		return err
+	}
+	_ = os.Remove(file) // one that runs cannot be written to
+	return writeProgram(file, program)
 }
 
 // noteSources opens the source folders, so that go test drops a cached result when a file in them changes.

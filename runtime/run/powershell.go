@@ -42,9 +42,10 @@ func (c *Command) runPowerShell(ctx context.Context, tree *process.Tree, powerSh
 	if quieted { // it slows PowerShell's start
 		spec.Env = host.With(c.Env, noTelemetry+"=1")
 	}
-	piped := strings.Contains(strings.ToLower(text), "input") && regexp.MustCompile(`(?i)\$(input\b|\{input\})`).MatchString(text)
-	settings := fmt.Sprintf("$pips = @{ Utf8 = %s; Strict = %s; Quieted = %s; Piped = %s; FolderFile = %s; Text = %s }\n",
-		ps.Bool(c.Settings.UTF8), ps.Bool(c.Settings.Strict), ps.Bool(quieted), ps.Bool(piped), ps.String(folderFile), ps.String(text))
+	piped := regexp.MustCompile(`(?i)\$(input\b|\{input\})`).MatchString(text)
+	jumps := regexp.MustCompile(`(?i)\b(return|break|continue)\b`).MatchString(text)
+	settings := fmt.Sprintf("$pipsUtf8 = %s; $pipsStrict = %s; $pipsQuieted = %s; $pipsJumps = %s; $pipsFolderFile = %s; $pipsText = %s\n",
+		ps.Bool(c.Settings.UTF8), ps.Bool(c.Settings.Strict), ps.Bool(quieted), ps.Bool(jumps), ps.String(folderFile), ps.String(text))
 	sent, err := send(&spec, settings+inputRunner)
 	if err != nil {
 		return Result{}, fmt.Errorf("passing the command to PowerShell: %w", err)
@@ -98,13 +99,14 @@ func (c *Command) powerShellArgs(powerShell, open string, piped bool) []string {
 		args = append(args, "-NonInteractive")
 	}
 	// PowerShell takes standard input for itself only where its command names $input; 5.1 must be told not to.
-	runner := ". ([scriptblock]::Create($pips))"
+	call := ". $pipsCode"
 	if piped {
-		runner = "$input | " + runner
+		call = "$input | " + call
 	} else {
 		args = append(args, "-InputFormat", "None")
 	}
-	return append(args, "-Command", host.LanguageCheck+"$pips = [IO.StreamReader]::new("+open+"); $pips = @($pips.ReadToEnd(); $pips.Dispose())[0]; "+runner)
+	return append(args, "-Command", host.LanguageCheck+"$pips = [IO.StreamReader]::new("+open+"); $pips = @($pips.ReadToEnd(); $pips.Dispose())[0]; "+
+		". ([scriptblock]::Create($pips)); do { "+call+" } while (0); & $pipsFinish")
 }
 
 // hint follows the command's own messages, so that it is the last thing read.

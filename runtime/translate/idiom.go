@@ -6,6 +6,7 @@ import (
 	"pips/runtime/dialect"
 	"pips/runtime/idiom"
 	"pips/runtime/mixed"
+	"pips/runtime/powershell"
 )
 
 // Phrase is a command line as a person would type it in PowerShell.
@@ -32,6 +33,9 @@ func Idiom(text string, language dialect.Dialect, o idiom.Options) (Phrase, erro
 
 // Tip returns advice on bash that is about to run untranslated in PowerShell of that major version, or "" where it needs none.
 func Tip(text string, major int) string {
+	if script := powershell.Scan(text); len(script.Errors)+len(script.Commands)+len(script.Variables) == 0 {
+		return "" // a value, such as 1+1, which bash would take for a program's name
+	}
 	phrase, err := Idiom(text, dialect.Auto, idiom.Options{Legacy: major < 7})
 	if err != nil {
 		return "this is bash, which pips run --mode auto translates"

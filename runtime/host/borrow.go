@@ -52,9 +52,9 @@ func address(options Options, rights string) (string, error) {
 type Contact struct {
 	options Options
 	made    chan struct{}
-	// keeper is set where one may lend us a host, and vacant where nothing listens at our address.
-	keeper *connection
-	vacant string
+	// keeper is set where one listens at our address, and vacant where none does.
+	keeper         *connection
+	vacant, rights string
 }
 
 // Approach starts to look for a keeper. Close must follow.
@@ -70,20 +70,16 @@ func Approach(options Options) *Contact {
 }
 
 func (c *Contact) connect() {
-	rights, err := rightsOf(os.Getpid())
+	var err error
+	if c.rights, err = rightsOf(os.Getpid()); err != nil {
+		return
+	}
+	where, err := address(c.options, c.rights)
 	if err != nil {
 		return
 	}
-	where, err := address(c.options, rights)
-	if err != nil {
-		return
-	}
-	if keeper, err := dial(where); err != nil {
+	if c.keeper, err = dial(where); err != nil {
 		c.vacant = where
-	} else if keeper.sharesRights(rights) {
-		c.keeper = keeper
-	} else {
-		keeper.close()
 	}
 }
 
@@ -99,7 +95,7 @@ func (c *Contact) borrow(ctx context.Context) (*Host, error) {
 	if <-c.made; c.keeper == nil {
 		return nil, errNoKeeper
 	}
-	h, err := ask(ctx, c.keeper)
+	h, err := ask(ctx, c.keeper, c.rights)
 	if err == nil {
 		c.keeper = nil
 	}
@@ -107,8 +103,9 @@ func (c *Contact) borrow(ctx context.Context) (*Host, error) {
 	return h, err
 }
 
-func ask(ctx context.Context, keeper *connection) (*Host, error) {
-	if keeper.send(wordLend) != nil {
+func ask(ctx context.Context, keeper *connection, rights string) (*Host, error) {
+	// Asking gives nothing away, so the keeper's rights are checked while it answers.
+	if keeper.send(wordLend) != nil || !keeper.sharesRights(rights) {
 		return nil, errNoKeeper
 	}
 	stop := context.AfterFunc(ctx, keeper.interrupt)

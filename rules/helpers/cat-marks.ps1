@@ -12,10 +12,9 @@ function Write-MarkedFiles([string[]]$Files, [switch]$Number, [switch]$Nonblank,
         if ($Tabs) { $block = $block.Replace("`t", '^I') }
         while ($Hidden -and $block -cmatch '[^\t\n -~]') { $block = $block.Replace($Matches[0], (Format-HiddenByte ([char]$Matches[0]))) }
         if ($Number -or $Nonblank) {
-            $count = $state.Numbered
-            $continued = $before[1] -cne [char]10
+            $count, $skipsBlank, $continued = $state.Numbered, [bool]$Nonblank, ($before[1] -cne [char]10)
             $lines = foreach ($line in (Split-Block $block)) {
-                if ($continued -or ($Nonblank -and $line.Length -eq 0)) { $continued = $false; $line }
+                if ($continued -or ($skipsBlank -and $line.Length -eq 0)) { $continued = $false; $line }
                 else { "{0,6}`t{1}" -f ++$count, $line }
             }
             $state.Numbered = $count

@@ -69,12 +69,13 @@ function Set-FileOwners([string[]]$Names, [string]$Owner, [string]$Reference, [s
     if ($null -eq $uid -or $null -eq $gid) { Write-Failure "invalid $(if ($null -eq $uid) { 'user' } else { 'group' }): $(Format-Curly $Owner)"; return }
     Invoke-OnFiles $Names $Recursive $Quiet (-not $Links -and -not $Recursive) $true {
         param([string[]]$shown, [string[]]$natives)
+        $olds = @(if ($Report) { Get-Status $natives })
+        $reasons = @(Invoke-Service 'disk.Chown' (@("$uid", "$gid") + (ConvertTo-Bytes ($natives -join "`0")).Split([char]0)))
+        $what = if ($user) { 'ownership' } else { 'group' }
         for ($i = 0; $i -lt $shown.Length; $i++) {
-            $name, $native = $shown[$i], $natives[$i]
-            $old = if ($Report) { Get-Status @($native) }
-            $what = if ($user) { 'ownership' } else { 'group' }
-            if (-not (Invoke-Call 'disk.Chown' @($uid, $gid, $native))) {
-                if ($Quiet) { $sh.Status = 1 } else { Write-FileFailure "changing $what of" $name }
+            $name, $old = $shown[$i], $olds[$i]
+            if ($reasons[$i]) {
+                if ($Quiet) { $sh.Status = 1 } else { Write-Failure "changing $what of $(Format-Name $name): $($reasons[$i])" }
             } elseif ($Report) {
                 $before = @(if ($user) { Format-Account $old.User $old.Uid }; if ($team) { Format-Account $old.Group $old.Gid }) -join ':'
                 $after = @(if ($user) { $user }; if ($team) { $team }) -join ':'

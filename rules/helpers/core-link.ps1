@@ -3,7 +3,7 @@
 
 function Initialize-Lane([hashtable]$shared, [int]$id) {
     $global:ErrorActionPreference = 'Stop'
-    $global:PSModuleAutoLoadingPreference = 'None'
+    $global:PSModuleAutoLoadingPreference = [Management.Automation.PSModuleAutoLoadingPreference]::None
     $global:Latin1 = [Text.Encoding]::GetEncoding(28591)
     $global:Utf8 = [Text.UTF8Encoding]::new($false)
     $global:OnWindows = [IO.Path]::DirectorySeparatorChar -eq '\'

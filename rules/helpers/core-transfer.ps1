@@ -80,14 +80,17 @@ function Undo-Read($in, [string]$rest) {
     $in.At = 0
 }
 
-function Write-Out([string]$bytes) { Write-Stream $sh.Fd[1] $bytes }
-
 function Write-Err([string]$bytes) {
-    if ($null -ne $sh.Fd[2]) { Write-Stream $sh.Fd[2] $bytes }
+    if ($null -ne $sh.Fd[2]) { Write-Out $bytes $sh.Fd[2] }
 }
 
 function Write-Stream($out, [string]$bytes) {
+    if ($null -ne $out) { Write-Out $bytes $out } elseif ($bytes.Length) { Stop-Unwritten $out 'Bad file descriptor' }
+}
+
+function Write-Out([string]$bytes, $out) {
     if ($bytes.Length -eq 0) { return }
+    if ($null -eq $out) { $out = $sh.Fd[1] }
     if ($null -ne $out.Pipe -and (Write-Pipe $out $bytes)) { return }
     if ($null -eq $out.Id) {
         if ($out.Kind -ne 'device') { Stop-Unwritten $out 'Bad file descriptor' }

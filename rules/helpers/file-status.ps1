@@ -9,8 +9,8 @@ function Get-Status([string[]]$natives, [switch]$Follow) {
         $f = $record.Split([char]0)
         if ($f[0]) { @{ Reason = $f[0] }; continue }
         @{
-            Type = $f[1]; Mode = [int]$f[2]; Links = [long]$f[3]; Size = [long]$f[4]; Blocks = [long]$f[5]
-            Device = $f[6]; Inode = $f[7]; Uid = [long]$f[8]; Gid = [long]$f[9]; User = $f[10]; Group = $f[11]
+            Type = $f[1]; Mode = [int]::Parse($f[2]); Links = [long]::Parse($f[3]); Size = [long]::Parse($f[4]); Blocks = [long]::Parse($f[5])
+            Device = $f[6]; Inode = $f[7]; Uid = [long]::Parse($f[8]); Gid = [long]::Parse($f[9]); User = $f[10]; Group = $f[11]
             Accessed = [decimal]::Parse($f[12]); Modified = [decimal]::Parse($f[13]); Changed = [decimal]::Parse($f[14]); Born = [decimal]::Parse($f[15])
             Major = $f[16]; Minor = $f[17]; BlockSize = $f[18]; Target = $f[19]
         }

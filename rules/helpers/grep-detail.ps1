@@ -10,8 +10,10 @@ function Add-GrepDetail([hashtable]$Grep, [hashtable]$File, [string]$Block, [reg
     $at = 0
     if ($null -ne $File.Held) {
         $held = $(if ($File.Wide) { ConvertTo-Text $File.Held } else { $File.Held }).Split($end)
-        $lines = $held + $lines
-        $at = $held.Length
+        $at, $own = $held.Length, $lines
+        $lines = [string[]]::new($at + $own.Length)
+        $held.CopyTo($lines, 0)
+        $own.CopyTo($lines, $at)
     }
     $marks = Select-GrepLines $Grep $File $lines $at $hits
     if ($Grep.Offsets) { $File.Starts = Get-GrepOffsets $File $lines }
@@ -70,33 +72,35 @@ function Add-GrepMarked([hashtable]$Grep, [hashtable]$File, [string[]]$Lines, [i
     [bool]$wholeMatches = $Grep.Parts -and -not ($Grep.Offsets -or $Grep.Colours -or $File.Broken -or $Grep.Part.Contains('(?<K>'))
     [long]$first = $File.Lines + 1
     [long]$next = if ($File.Next) { $File.Next } else { -1 }
+    $printed, $invert, $parts, $tab = [bool]$Grep.Printed, [bool]$Grep.Invert, [bool]$Grep.Parts, [bool]$Grep.Tab
+    $starts, $broken = $File.Starts, $File.Broken
     foreach ($mark in $Marks) {
         $selected = $mark -ge 0
         if ($selected) { $i = $mark; $head = $selectedHead } else { $i = -bnot $mark; $head = $contextHead }
         if ($separator) {
-            if ($Grep.Printed -and $first + $i - 1 -ne $next) { $null = $out.Append($separator) }
-            $Grep.Printed = $true
+            if ($printed -and $first + $i - 1 -ne $next) { $null = $out.Append($separator) }
+            $printed = $true
         }
         $next = $first + $i
         $line = $Lines[$i]
-        $offset = if ($Grep.Offsets) { $File.Starts[$i] }
-        $matching = $part -and $selected -ne [bool]$Grep.Invert
+        $offset = if ($null -ne $starts) { $starts[$i] }
+        $matching = $null -ne $part -and $selected -ne $invert
         if ($wholeMatches) {
             if (-not $matching) { continue }
             if ($head) { $head = $head -f $next }
             foreach ($match in $part.Matches($line)) { if ($match.Length) { $null = $out.Append($head).Append($match.Value).Append($End) } }
-        } elseif ($Grep.Parts) {
+        } elseif ($parts) {
             if ($matching) { Add-GrepParts $Grep $File $line $part $head $next $offset $End }
-        } elseif ($File.Broken -and $File.Broken.IsMatch($line)) {
+        } elseif ($broken -and $broken.IsMatch($line)) {
             $File.Withheld = $true
         } else {
             if ($head) { $null = $out.Append(($head -f $next, $offset)) }
-            if ($Grep.Tab -and $head -and $line.Length) { $null = $out.Append("`t") }
+            if ($tab -and $head -and $line.Length) { $null = $out.Append("`t") }
             if ($matching) { $line = Format-GrepLine $line $part $(if ($selected) { $Grep.Colours.ms } else { $Grep.Colours.mc }) }
-            $null = $out.Append($line).Append($End)
+            $null = $out.Append($line + $End)
         }
     }
-    $File.Next = $next
+    $File.Next, $Grep.Printed = $next, $printed
 }
 
 # Returns what precedes a selected line and a line of context, as formats that take the line's number and offset,

@@ -677,6 +677,7 @@ var functions = [...]function{
 	{"Format-Mode", 36},
 	{"Format-Name", 3},
 	{"Format-NormalDiff", 59},
+	{"Format-Numbered", 84},
 	{"Format-OperandFailure", 18},
 	{"Format-Printf", 86},
 	{"Format-ProcessField", 111},

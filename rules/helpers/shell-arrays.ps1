@@ -57,6 +57,7 @@ function Get-End([hashtable]$array) {
 # Returns the key of Items that a subscript means. A negative one is out of range.
 function Get-Index([hashtable]$array, [string]$subscript) {
     if ($array.Keyed) { return $subscript }
+    if ($subscript -cmatch '^(?:0|[1-9][0-9]{0,17})\z') { return [long]::Parse($subscript) }
     $index = $null
     :line do { $index = Invoke-Arithmetic $subscript } while (0)
     # A bad subscript ends a whole command line, but only one line of a file.
@@ -72,7 +73,7 @@ function Get-Element([string]$name, [string]$subscript, [switch]$Optional) {
     $array = $sh.Arrays[$name]
     if ($null -eq $array) { $array = Get-Array $name }
     if (-not $array.Keyed -and ($subscript -eq '@' -or $subscript -eq '*')) { return (Get-Items $name) -join ' ' }
-    $index = Get-Index $array $subscript
+    $index = if ($array.Keyed) { $subscript } else { Get-Index $array $subscript }
     if (($array.Keyed -and $subscript.Length -eq 0) -or (-not $array.Keyed -and $index -lt 0)) { Write-Err "pips: ${name}: bad array subscript`n" }
     $value = $array.Items[$index]
     if ($null -ne $value -or $Optional) { $value } else { Get-Unset "$name[$subscript]" }
@@ -80,8 +81,9 @@ function Get-Element([string]$name, [string]$subscript, [switch]$Optional) {
 
 function Set-Element([string]$name, [string]$subscript, [string]$value, [switch]$Append) {
     if ($sh.References[$name]) { $name = Get-Referent $name }
-    $index = Get-Index (Edit-Array $name) $subscript
-    $array = $sh.Arrays[$name]
+    $array = Edit-Array $name
+    # A subscript's arithmetic may itself assign to the array.
+    if ($array.Keyed) { $index = $subscript } else { $index = Get-Index $array $subscript; $array = $sh.Arrays[$name] }
     if (($array.Keyed -and $subscript.Length -eq 0) -or (-not $array.Keyed -and $index -lt 0)) { Stop-Line "$name[$subscript]: bad array subscript" }
     $flags = $sh.Attributes[$name]
     if ($Append -or $flags.Length -gt 1) { $value = Convert-Assigned $flags $array.Items[$index] $value $Append }

@@ -17,7 +17,7 @@ function Export-Function([string]$name) {
 function Invoke-Function([string[]]$callWords) {
     # A variable is sought in the scope of each call in turn, and PowerShell seeks the last two at every call.
     $sh = $sh; $v = $v
-    $PSDefaultParameterValues = $null; $PSModuleAutoLoadingPreference = 'None'
+    $PSDefaultParameterValues = $null; $PSModuleAutoLoadingPreference = $global:PSModuleAutoLoadingPreference
     $called = $sh.Functions[$callWords[0]]
     if ($null -eq $called) { Invoke-Late $callWords; return }
     $outerCall, $outerArguments, $outerTested, $outerTraps = $sh.Call, $sh.Arguments, $sh.Tested, $sh.Traps

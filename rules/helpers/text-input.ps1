@@ -53,7 +53,7 @@ function Use-AllOperands([string[]]$Files, [scriptblock]$Action, [int]$Status = 
             if ($null -eq $in) { break process }
             $inputs += , $in
         }
-        . $Action
+        & $Action
     }
     finally { foreach ($in in $inputs) { Close-Input $in } }
 }
@@ -65,8 +65,8 @@ function Stop-Usage([string]$Message, [int]$Status = 1) {
 
 # Runs Action with $out set to the last of the Targets, or to standard output if there are none.
 function Use-Output([string[]]$Targets, [scriptblock]$Action, [string]$Unopened, [int]$Status = 1) {
-    if ($Targets.Length -eq 0) { $out = $sh.Fd[1]; . $Action; return }
+    if ($Targets.Length -eq 0) { $out = $sh.Fd[1]; & $Action; return }
     $out = Open-Output $Targets[-1]
     if ($null -eq $out) { Write-Failure (Format-OperandFailure $Targets[-1] $Unopened) $Status; return }
-    try { . $Action } finally { Close-Output $out }
+    try { & $Action } finally { Close-Output $out }
 }

@@ -105,13 +105,17 @@ func Specials(args []string) ([]string, error) {
 	return specials, nil
 }
 
-// Chown gives the path args[2], which is not followed, the owner args[0] and the group args[1].
+// Chown gives each path in args[2:], which is not followed, the owner args[0] and the group args[1].
 func Chown(args []string) ([]string, error) {
 	var uid, gid int
 	if _, err := fmt.Sscan(args[0]+" "+args[1], &uid, &gid); err != nil {
 		return nil, err
 	}
-	return outcome(chown(args[2], uid, gid)), nil
+	var outcomes []string
+	for _, path := range args[2:] {
+		outcomes = append(outcomes, outcome(chown(path, uid, gid))...)
+	}
+	return outcomes, nil
 }
 
 // SetTimes gives the path args[3] the access time args[1] and the modification time args[2].

@@ -29,7 +29,7 @@ func (g *generator) ifClause(c *syntax.IfClause) {
 func (g *generator) loop(write func()) {
 	hot := g.Hot
 	if !hot {
-		g.Line("$sh = $sh; $v = $v") // locals are quicker to reach
+		g.Line(localState)
 	}
 	g.Hot = true
 	g.Line("$loops++")

@@ -71,6 +71,8 @@ type generator struct {
 	discards bool
 	// awaits caches awaitsJobs.
 	awaits *bool
+	// repeated caches the names of the commands in loops.
+	repeated map[string]bool
 	// launch holds the switches for a native program that is a whole pipeline stage.
 	launch ps.Code
 }

@@ -229,9 +229,12 @@ func (g *generator) function(f *syntax.FuncDecl) {
 		g.refuse(f.Body, "syntax error: a function's body must stand in braces")
 	}
 	hot, tested, discards := g.Hot, g.tested, g.discards
-	g.Hot, g.tested = false, false
+	g.Hot, g.tested = g.isRepeated(f), false
 	g.Begin("Set-Function ", ps.Bytes(bash.Bytes(f.Name.Value)), " ", ps.Bytes(bash.Print(f.Body)), " ")
 	g.functionBody(func() {
+		if g.Hot {
+			g.Line(localState)
+		}
 		g.Open(":function do")
 		g.deferring(func() { g.statement(f.Body) })
 		g.Close(" while (0)")

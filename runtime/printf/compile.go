@@ -66,12 +66,15 @@ func inline(pieces []Piece, arguments []ps.Word) (text, guard ps.Code, ok bool) 
 	if last.Fault != "" || perPass == 0 {
 		return "", "", false
 	}
-	if len(arguments) > maxUnrolled || slices.ContainsFunc(arguments, func(w ps.Word) bool { return w.Many }) {
-		first := pieces[0]
-		joined := fmt.Sprintf("(%s + ($printed -join %s) + %s)", ps.Bytes(first.Text), ps.Bytes(last.Text+first.Text), ps.Bytes(last.Text))
-		return ps.Code(joined), "", perPass == 1 && first.Spec.String() == "%s" && !first.Spec.Starred()
-	}
 	var terms, guards []ps.Code
+	if len(arguments) > maxUnrolled || slices.ContainsFunc(arguments, func(w ps.Word) bool { return w.Many }) {
+		if first := pieces[0]; perPass == 1 && first.Spec.String() == "%s" && !first.Spec.Starred() {
+			return "(" + ps.Bytes(first.Text) + " + ($printed -join " + ps.Bytes(last.Text+first.Text) + ") + " + ps.Bytes(last.Text) + ")", "", true
+		} else if len(arguments) > maxUnrolled {
+			return "", "", false
+		}
+		guards = append(guards, "$printed.Length -eq "+ps.Int(len(arguments))) // as where each expansion gives one word
+	}
 	for at := 0; at == 0 || at < len(arguments); {
 		for _, piece := range pieces {
 			if piece.Text != "" || terms == nil {

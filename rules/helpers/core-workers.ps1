@@ -59,13 +59,15 @@ function Wait-Worker([hashtable]$task) {
     $HostLane.Dirty = $true
 }
 
-# At the end of a command, consumers finish their input. A producer that nobody reads gets a moment.
+# At the end of a command, consumers finish their input, and may start others. A producer that nobody reads gets a moment.
 function Wait-Stragglers([hashtable]$shell) {
     foreach ($stream in @($shell.Fd.Values)) { Close-Stream $stream }
-    [Threading.Monitor]::Enter($HostLink.Busy.SyncRoot)
-    $tasks = @($HostLink.Busy.Keys)
-    [Threading.Monitor]::Exit($HostLink.Busy.SyncRoot)
-    foreach ($task in $tasks) {
-        if ($task.Loose -eq 'consumer') { $task.Done.Wait() } else { $null = $task.Done.Wait(500) }
-    }
+    do {
+        [Threading.Monitor]::Enter($HostLink.Busy.SyncRoot)
+        $tasks = @($HostLink.Busy.Keys)
+        [Threading.Monitor]::Exit($HostLink.Busy.SyncRoot)
+        $consumers = @(foreach ($task in $tasks) { if ($task.Loose -eq 'consumer') { $task } })
+        foreach ($task in $consumers) { $task.Done.Wait() }
+    } while ($consumers.Length)
+    foreach ($task in $tasks) { $null = $task.Done.Wait(500) }
 }

@@ -80,7 +80,7 @@ function Set-FileOwners([string[]]$Names, [string]$Owner, [string]$Reference, [s
                 $before = @(if ($user) { Format-Account $old.User $old.Uid }; if ($team) { Format-Account $old.Group $old.Gid }) -join ':'
                 $after = @(if ($user) { $user }; if ($team) { $team }) -join ':'
                 if (($user -and $uid -ne $old.Uid) -or ($team -and $gid -ne $old.Gid)) { Write-Out "changed $what of $(Format-Name $name) from $before to $after`n" }
-                elseif ($Report -eq 'all') { Write-Out "$what of $(Format-Name $name) retained as $after`n" }
+                elseif ($Report -eq 'all') { Write-Out "$what of $(Format-Name $name) retained as $before`n" }
             }
         }
     }

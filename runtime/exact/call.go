@@ -201,7 +201,8 @@ func (g *generator) resolve(words []ps.Word) (at int, err error) {
 	case g.ownPath && name == words[0].Text:
 		g.Line("if ($v['PATH'] -cne $sh.SystemPath -and (Test-Hidden ", ps.String(name), ")) { Invoke-Native ", ps.ByteWords(words), " }")
 		g.Line("else { Invoke-Utility ", ps.String(name), " { ", code, " } }")
-	case g.launch != "": // the stage is a shell of its own, so this spares PowerShell a block to compile
+	// The stage is a shell of its own, which spares PowerShell a block to compile. A whole program needs one for its variables.
+	case g.launch != "" && !strings.Contains(string(code), "\n"):
 		g.Line("$sh.Name = ", ps.String(name), "; $sh.Status = 0")
 		g.Line(":process do { ", code, " } while (0)")
 	default:

@@ -68,7 +68,7 @@ type CommandLine struct {
 	Input   *Name    `parser:"| 'input' @@"`
 	Final   []*Name  `parser:"| 'final' @@ (',' @@)*"`
 	Embeds  []string `parser:"| 'embeds' @Spelling+"`
-	Trait   string   `parser:"| @('builtin' | 'program' | 'yields' | 'execs' | 'windows' | 'native' | 'ordered' | 'raw' | 'signed')"`
+	Trait   string   `parser:"| @('builtin' | 'opens' | 'program' | 'yields' | 'execs' | 'windows' | 'native' | 'ordered' | 'raw' | 'signed')"`
 }
 
 // Hole is an option, an operand, or something that every command has, such as its name.

@@ -86,7 +86,7 @@ func place(pos, end dsl.Position) jen.Code {
 func (w tableWriter) command(c *dsl.Command) record {
 	r := record{}.texts("Names", c.Names).text("Summary", c.Comment).set("Source", place(c.Pos, c.End)).
 		flag("Builtin", c.Traits["builtin"]).flag("Program", c.Traits["program"]).flag("Native", c.Traits["native"]).
-		flag("Yields", c.Traits["yields"]).flag("Execs", c.Traits["execs"]).flag("windows", c.Traits["windows"]).
+		flag("Opens", c.Traits["opens"]).flag("Yields", c.Traits["yields"]).flag("Execs", c.Traits["execs"]).flag("windows", c.Traits["windows"]).
 		flag("ordered", c.Traits["ordered"]).flag("raw", c.Traits["raw"]).flag("signed", c.Traits["signed"]).
 		number("usage", c.Usage)
 	if c.Input != nil {

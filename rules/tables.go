@@ -12,6 +12,8 @@ type Command struct {
 	Builtin, Native bool
 	// Program says that a builtin is also a program, which xargs and env can run.
 	Program bool
+	// Opens says that a builtin may define functions, or set options or traps.
+	Opens bool
 	// Yields says that an installed program of the name runs in place of the rules.
 	Yields bool
 	// Execs says that the command ends by becoming the one that it runs.

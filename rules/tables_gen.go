@@ -3846,8 +3846,9 @@ var commandSeq = Command{
 var commandEval = Command{
 	Names:   []string{"eval"},
 	Summary: "eval runs its arguments as bash.",
-	Source:  Place{"shell-commands.rules", 2, 6},
+	Source:  Place{"shell-commands.rules", 2, 7},
 	Builtin: true,
+	Opens:   true,
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -3856,7 +3857,7 @@ var commandEval = Command{
 	Rules: []*Rule{
 		{
 			Name:   "eval",
-			Source: Place{"shell-commands.rules", 8, 11},
+			Source: Place{"shell-commands.rules", 9, 12},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 72},
@@ -3868,8 +3869,9 @@ var commandEval = Command{
 var commandSource = Command{
 	Names:   []string{"source", "."},
 	Summary: "source runs a file in this shell.",
-	Source:  Place{"shell-commands.rules", 14, 20},
+	Source:  Place{"shell-commands.rules", 15, 22},
 	Builtin: true,
+	Opens:   true,
 	ordered: true,
 	usage:   2,
 	holes: []hole{
@@ -3879,7 +3881,7 @@ var commandSource = Command{
 	Rules: []*Rule{
 		{
 			Name:   "source",
-			Source: Place{"shell-commands.rules", 22, 25},
+			Source: Place{"shell-commands.rules", 24, 27},
 			Match:  []string{"source lib.sh", ". ./.env a"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Source "},
@@ -3916,7 +3918,7 @@ var commandSource = Command{
 var commandBash = Command{
 	Names:   []string{"bash", "sh"},
 	Summary: "bash and sh run text or a file in a new shell.",
-	Source:  Place{"shell-commands.rules", 28, 31},
+	Source:  Place{"shell-commands.rules", 30, 33},
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -3925,7 +3927,7 @@ var commandBash = Command{
 	Rules: []*Rule{
 		{
 			Name:   "bash",
-			Source: Place{"shell-commands.rules", 33, 36},
+			Source: Place{"shell-commands.rules", 35, 38},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 73},
@@ -3937,7 +3939,7 @@ var commandBash = Command{
 var commandExec = Command{
 	Names:   []string{"exec"},
 	Summary: "exec replaces the shell with a command or, with none, keeps its redirections.",
-	Source:  Place{"shell-commands.rules", 39, 45},
+	Source:  Place{"shell-commands.rules", 41, 47},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -3953,7 +3955,7 @@ var commandExec = Command{
 	Rules: []*Rule{
 		{
 			Name:   "exec",
-			Source: Place{"shell-commands.rules", 47, 51},
+			Source: Place{"shell-commands.rules", 49, 53},
 			Match:  []string{"exec node app.js"},
 			Skip:   []string{"exec"},
 			when:   &guard{op: opGiven, index: 2},
@@ -3967,7 +3969,7 @@ var commandExec = Command{
 		},
 		{
 			Name:   "exec-redirections",
-			Source: Place{"shell-commands.rules", 53, 57},
+			Source: Place{"shell-commands.rules", 55, 59},
 			Match:  []string{"exec"},
 			exact: &exactForm{template: []piece{
 				{text: "Save-Redirects $own"},
@@ -3979,8 +3981,9 @@ var commandExec = Command{
 var commandCommand = Command{
 	Names:   []string{"command"},
 	Summary: "command runs a command that is no function, or says what a name stands for.",
-	Source:  Place{"shell-commands.rules", 60, 67},
+	Source:  Place{"shell-commands.rules", 62, 70},
 	Builtin: true,
+	Opens:   true,
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -3997,7 +4000,7 @@ var commandCommand = Command{
 	Rules: []*Rule{
 		{
 			Name:   "command-describe",
-			Source: Place{"shell-commands.rules", 69, 74},
+			Source: Place{"shell-commands.rules", 72, 77},
 			Match:  []string{"command -v git"},
 			Skip:   []string{"command git"},
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}},
@@ -4012,7 +4015,7 @@ var commandCommand = Command{
 		},
 		{
 			Name:   "command",
-			Source: Place{"shell-commands.rules", 76, 79},
+			Source: Place{"shell-commands.rules", 79, 82},
 			Match:  []string{"command ls -l"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Words "},
@@ -4061,8 +4064,9 @@ var commandCommand = Command{
 var commandBuiltin = Command{
 	Names:   []string{"builtin"},
 	Summary: "builtin runs a builtin, even where a function has its name.",
-	Source:  Place{"shell-commands.rules", 82, 86},
+	Source:  Place{"shell-commands.rules", 85, 90},
 	Builtin: true,
+	Opens:   true,
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -4071,7 +4075,7 @@ var commandBuiltin = Command{
 	Rules: []*Rule{
 		{
 			Name:   "builtin",
-			Source: Place{"shell-commands.rules", 88, 91},
+			Source: Place{"shell-commands.rules", 92, 95},
 			Match:  []string{"builtin cd src"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Builtin "},
@@ -4084,7 +4088,7 @@ var commandBuiltin = Command{
 var commandType = Command{
 	Names:   []string{"type"},
 	Summary: "type says what a name stands for.",
-	Source:  Place{"shell-commands.rules", 94, 103},
+	Source:  Place{"shell-commands.rules", 98, 107},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4106,7 +4110,7 @@ var commandType = Command{
 	Rules: []*Rule{
 		{
 			Name:   "type",
-			Source: Place{"shell-commands.rules", 105, 108},
+			Source: Place{"shell-commands.rules", 109, 112},
 			Match:  []string{"type git", "type -t cd"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Meanings "},
@@ -4142,7 +4146,7 @@ var commandType = Command{
 var commandHash = Command{
 	Names:   []string{"hash"},
 	Summary: "hash checks that programs can be found.",
-	Source:  Place{"shell-commands.rules", 111, 116},
+	Source:  Place{"shell-commands.rules", 115, 120},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4156,7 +4160,7 @@ var commandHash = Command{
 	Rules: []*Rule{
 		{
 			Name:   "hash-list",
-			Source: Place{"shell-commands.rules", 118, 122},
+			Source: Place{"shell-commands.rules", 122, 126},
 			Match:  []string{"hash"},
 			Skip:   []string{"hash -r"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opNot, parts: []guard{{op: opGiven}}}}},
@@ -4164,7 +4168,7 @@ var commandHash = Command{
 		},
 		{
 			Name:   "hash",
-			Source: Place{"shell-commands.rules", 124, 128},
+			Source: Place{"shell-commands.rules", 128, 132},
 			Match:  []string{"hash -r", "hash git"},
 			exact: &exactForm{template: []piece{
 				{text: "Test-Programs "},
@@ -4177,7 +4181,7 @@ var commandHash = Command{
 var commandAlias = Command{
 	Names:   []string{"alias"},
 	Summary: "alias defines and lists aliases, which apply after shopt -s expand_aliases.",
-	Source:  Place{"shell-commands.rules", 131, 136},
+	Source:  Place{"shell-commands.rules", 135, 140},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4190,7 +4194,7 @@ var commandAlias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "alias",
-			Source: Place{"shell-commands.rules", 138, 141},
+			Source: Place{"shell-commands.rules", 142, 145},
 			Match:  []string{"alias ll='ls -l'", "alias"},
 			exact: &exactForm{template: []piece{
 				{text: "Add-Aliases "},
@@ -4203,7 +4207,7 @@ var commandAlias = Command{
 var commandUnalias = Command{
 	Names:   []string{"unalias"},
 	Summary: "unalias removes aliases.",
-	Source:  Place{"shell-commands.rules", 144, 149},
+	Source:  Place{"shell-commands.rules", 148, 153},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4217,7 +4221,7 @@ var commandUnalias = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unalias",
-			Source: Place{"shell-commands.rules", 151, 154},
+			Source: Place{"shell-commands.rules", 155, 158},
 			Match:  []string{"unalias ll"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Aliases "},
@@ -4398,8 +4402,9 @@ var commandBreak = Command{
 var commandTrap = Command{
 	Names:   []string{"trap"},
 	Summary: "trap sets what runs when the shell ends, a command fails or a function returns.",
-	Source:  Place{"shell-control.rules", 79, 85},
+	Source:  Place{"shell-control.rules", 79, 86},
 	Builtin: true,
+	Opens:   true,
 	ordered: true,
 	usage:   2,
 	holes: []hole{
@@ -4412,7 +4417,7 @@ var commandTrap = Command{
 	Rules: []*Rule{
 		{
 			Name:   "trap",
-			Source: Place{"shell-control.rules", 87, 90},
+			Source: Place{"shell-control.rules", 88, 91},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 78},
@@ -4424,7 +4429,7 @@ var commandTrap = Command{
 var commandWait = Command{
 	Names:   []string{"wait"},
 	Summary: "wait waits for background jobs.",
-	Source:  Place{"shell-control.rules", 93, 99},
+	Source:  Place{"shell-control.rules", 94, 100},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4439,7 +4444,7 @@ var commandWait = Command{
 	Rules: []*Rule{
 		{
 			Name:   "wait",
-			Source: Place{"shell-control.rules", 101, 104},
+			Source: Place{"shell-control.rules", 102, 105},
 			Match:  []string{"wait", "wait -n", "wait %1 1234"},
 			exact: &exactForm{template: []piece{
 				{text: "Wait-Jobs "},
@@ -4454,7 +4459,7 @@ var commandWait = Command{
 var commandJobs = Command{
 	Names:   []string{"jobs"},
 	Summary: "jobs lists background jobs.",
-	Source:  Place{"shell-control.rules", 107, 113},
+	Source:  Place{"shell-control.rules", 108, 114},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
@@ -4471,7 +4476,7 @@ var commandJobs = Command{
 	Rules: []*Rule{
 		{
 			Name:   "jobs",
-			Source: Place{"shell-control.rules", 115, 118},
+			Source: Place{"shell-control.rules", 116, 119},
 			Match:  []string{"jobs", "jobs -p"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Jobs "},
@@ -4488,7 +4493,7 @@ var commandJobs = Command{
 var commandDisown = Command{
 	Names:   []string{"disown"},
 	Summary: "disown forgets background jobs.",
-	Source:  Place{"shell-control.rules", 121, 127},
+	Source:  Place{"shell-control.rules", 122, 128},
 	Builtin: true,
 	ordered: true,
 	usage:   1,
@@ -4503,7 +4508,7 @@ var commandDisown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "disown",
-			Source: Place{"shell-control.rules", 129, 132},
+			Source: Place{"shell-control.rules", 130, 133},
 			Match:  []string{"disown", "disown %1"},
 			exact: &exactForm{template: []piece{
 				{text: "Clear-Jobs "},
@@ -4518,7 +4523,7 @@ var commandDisown = Command{
 var commandCaller = Command{
 	Names:   []string{"caller"},
 	Summary: "caller says where the running function was called.",
-	Source:  Place{"shell-control.rules", 135, 138},
+	Source:  Place{"shell-control.rules", 136, 139},
 	Builtin: true,
 	usage:   1,
 	holes: []hole{
@@ -4527,7 +4532,7 @@ var commandCaller = Command{
 	Rules: []*Rule{
 		{
 			Name:   "caller",
-			Source: Place{"shell-control.rules", 140, 143},
+			Source: Place{"shell-control.rules", 141, 144},
 			Match:  []string{"caller", "caller 0"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Caller "},
@@ -4542,7 +4547,7 @@ var commandCaller = Command{
 var commandBg = Command{
 	Names:   []string{"bg", "fg", "suspend", "fc", "history", "bind", "complete", "compgen", "compopt", "enable", "help", "logout", "times", "ulimit"},
 	Summary: "The builtins that need an interactive shell, or change what pips cannot.",
-	Source:  Place{"shell-control.rules", 146, 150},
+	Source:  Place{"shell-control.rules", 147, 151},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -4552,7 +4557,7 @@ var commandBg = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unsupported-builtin",
-			Source: Place{"shell-control.rules", 152, 155},
+			Source: Place{"shell-control.rules", 153, 156},
 			Match:  []string{"fg", "ulimit -n 100"},
 			exact:  &exactForm{message: "this builtin is not supported"},
 		},
@@ -4891,8 +4896,9 @@ var commandUnset = Command{
 var commandSet = Command{
 	Names:   []string{"set"},
 	Summary: "set changes options and the positional parameters.",
-	Source:  Place{"shell-variables.rules", 29, 33},
+	Source:  Place{"shell-variables.rules", 29, 34},
 	Builtin: true,
+	Opens:   true,
 	raw:     true,
 	usage:   1,
 	holes: []hole{
@@ -4901,7 +4907,7 @@ var commandSet = Command{
 	Rules: []*Rule{
 		{
 			Name:   "set",
-			Source: Place{"shell-variables.rules", 35, 38},
+			Source: Place{"shell-variables.rules", 36, 39},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 80},
@@ -4913,8 +4919,9 @@ var commandSet = Command{
 var commandShopt = Command{
 	Names:   []string{"shopt"},
 	Summary: "shopt changes and shows further options.",
-	Source:  Place{"shell-variables.rules", 41, 50},
+	Source:  Place{"shell-variables.rules", 42, 52},
 	Builtin: true,
+	Opens:   true,
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -4935,7 +4942,7 @@ var commandShopt = Command{
 	Rules: []*Rule{
 		{
 			Name:   "shopt",
-			Source: Place{"shell-variables.rules", 52, 55},
+			Source: Place{"shell-variables.rules", 54, 57},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 81},
@@ -4947,7 +4954,7 @@ var commandShopt = Command{
 var commandShift = Command{
 	Names:   []string{"shift"},
 	Summary: "shift drops positional parameters.",
-	Source:  Place{"shell-variables.rules", 58, 62},
+	Source:  Place{"shell-variables.rules", 60, 64},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -4957,7 +4964,7 @@ var commandShift = Command{
 	Rules: []*Rule{
 		{
 			Name:   "shift",
-			Source: Place{"shell-variables.rules", 64, 67},
+			Source: Place{"shell-variables.rules", 66, 69},
 			Match:  []string{"shift", "shift 2"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Arguments "},
@@ -4970,7 +4977,7 @@ var commandShift = Command{
 var commandLet = Command{
 	Names:   []string{"let"},
 	Summary: "let evaluates arithmetic.",
-	Source:  Place{"shell-variables.rules", 70, 74},
+	Source:  Place{"shell-variables.rules", 72, 76},
 	Builtin: true,
 	raw:     true,
 	usage:   1,
@@ -4980,7 +4987,7 @@ var commandLet = Command{
 	Rules: []*Rule{
 		{
 			Name:   "let",
-			Source: Place{"shell-variables.rules", 76, 79},
+			Source: Place{"shell-variables.rules", 78, 81},
 			Match:  []string{"'let' i=i+1"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Let "},
@@ -4993,7 +5000,7 @@ var commandLet = Command{
 var commandEcho = Command{
 	Names:   []string{"echo"},
 	Summary: "echo prints its arguments.",
-	Source:  Place{"shell-variables.rules", 82, 87},
+	Source:  Place{"shell-variables.rules", 84, 89},
 	Builtin: true,
 	Program: true,
 	raw:     true,
@@ -5004,7 +5011,7 @@ var commandEcho = Command{
 	Rules: []*Rule{
 		{
 			Name:   "echo",
-			Source: Place{"shell-variables.rules", 89, 92},
+			Source: Place{"shell-variables.rules", 91, 94},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
 				{kind: callPiece, index: 82},
@@ -5026,7 +5033,7 @@ var commandEcho = Command{
 var commandRead = Command{
 	Names:   []string{"read"},
 	Summary: "read splits a line of input into variables.",
-	Source:  Place{"shell-variables.rules", 95, 110},
+	Source:  Place{"shell-variables.rules", 97, 112},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -5057,7 +5064,7 @@ var commandRead = Command{
 	Rules: []*Rule{
 		{
 			Name:     "read-line",
-			Source:   Place{"shell-variables.rules", 112, 117},
+			Source:   Place{"shell-variables.rules", 114, 119},
 			Match:    []string{"read -r line", "read a b"},
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
@@ -5067,7 +5074,7 @@ var commandRead = Command{
 		},
 		{
 			Name:   "read",
-			Source: Place{"shell-variables.rules", 119, 122},
+			Source: Place{"shell-variables.rules", 121, 124},
 			Match:  []string{"read -ra words", "read -d '' text"},
 			exact: &exactForm{template: []piece{
 				{text: "Read-Variables "},
@@ -5090,7 +5097,7 @@ var commandRead = Command{
 var commandMapfile = Command{
 	Names:   []string{"mapfile", "readarray"},
 	Summary: "mapfile reads lines into an array.",
-	Source:  Place{"shell-variables.rules", 125, 136},
+	Source:  Place{"shell-variables.rules", 127, 138},
 	Builtin: true,
 	ordered: true,
 	usage:   2,
@@ -5114,7 +5121,7 @@ var commandMapfile = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mapfile",
-			Source: Place{"shell-variables.rules", 138, 141},
+			Source: Place{"shell-variables.rules", 140, 143},
 			Match:  []string{"mapfile -t lines", "readarray -d '' -n 2"},
 			exact: &exactForm{template: []piece{
 				{text: "Read-Array "},
@@ -5136,7 +5143,7 @@ var commandMapfile = Command{
 var commandGetopts = Command{
 	Names:   []string{"getopts"},
 	Summary: "getopts reads a script's next option.",
-	Source:  Place{"shell-variables.rules", 144, 151},
+	Source:  Place{"shell-variables.rules", 146, 153},
 	Builtin: true,
 	raw:     true,
 	usage:   2,
@@ -5148,7 +5155,7 @@ var commandGetopts = Command{
 	Rules: []*Rule{
 		{
 			Name:   "getopts",
-			Source: Place{"shell-variables.rules", 153, 156},
+			Source: Place{"shell-variables.rules", 155, 158},
 			Match:  []string{"getopts ab: option"},
 			exact: &exactForm{template: []piece{
 				{text: "Read-Option "},

@@ -4,7 +4,7 @@
 
 # Returns the reading and the writing stream.
 function New-Pipe([long]$limit) {
-    $pipe = @{ Parts = [Collections.Generic.List[string]]::new(); Size = 0; Limit = $limit; Ended = $false; Abandoned = $false; ReadId = $null }
+    $pipe = @{ Parts = [Collections.Generic.List[string]]::new(); Size = 0; Total = 0L; Limit = $limit; Ended = $false; Abandoned = $false; ReadId = $null }
     @{ Pipe = $pipe; Buffer = ''; At = 0; Uses = 1; Kind = 'pipe'; Id = $null }
     ($pipe.Writer = @{ Pipe = $pipe; Buffer = ''; At = 0; Uses = 1; Kind = 'pipe'; Id = $null; Credit = 1MB; Written = $true })
 }
@@ -27,8 +27,16 @@ function Write-Pipe($out, [string]$bytes) {
         }
     }
     [Threading.Monitor]::Exit($pipe)
-    if ($queued -and $pipe.Abandoned) { $sh.Status = 141; break process }
+    $pipe.Total += $bytes.Length
+    if ($queued -and $pipe.Abandoned -and -not (Test-Buffered $pipe $bytes)) { $sh.Status = 141; break process }
     $queued
+}
+
+# GNU's utilities write their first 4 KB at once, so a reader that takes one line and leaves does not break them.
+# The time limit is for those that do not wait for more.
+function Test-Buffered([hashtable]$pipe, [string]$bytes) {
+    if ($null -eq $pipe.Deadline) { $pipe.Deadline = [DateTime]::UtcNow.AddSeconds(1) }
+    $sh.Name -and $pipe.Total -gt $bytes.Length -and $pipe.Total -le 4KB -and [DateTime]::UtcNow -lt $pipe.Deadline
 }
 
 # Returns $null at the end of the queue. The stream has then become a handle, if more is to come from one.

@@ -1,4 +1,5 @@
 # Workers: pooled runspaces, each with a thread and a lane of its own.
+# They have no cmdlets, no drives such as function:, and no variables about the process, such as $PID.
 
 # A loose task is a producer or consumer, for which no pipeline waits.
 function Start-Worker([object[]]$stages, [int]$first, [string]$Loose) {

@@ -160,7 +160,7 @@ function Copy-PlainFiles([IO.FileSystemInfo[]]$children, [string]$native, [strin
     foreach ($child in $children) {
         # A link, a folder, or a read-only file, whose time Windows would not let .NET set.
         if ([int]$child.Attributes -band 1041) { $child; continue }
-        if ($IsCoreCLR -and -not $OnWindows -and ([int]$child.UnixFileMode -band $mask)) { $child; continue }
+        if (-not $OnWindows -and ([int]$child.UnixFileMode -band $mask)) { $child; continue }
         if (-not $child.Length) {
             if ($null -eq $specials) { $specials = Get-Specials $native }
             if ($specials.Count) { $child; continue }

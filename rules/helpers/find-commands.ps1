@@ -22,7 +22,7 @@ function Invoke-Found([string[]]$words, [string]$path, [switch]$Nearby, [switch]
 }
 
 function New-FindBatch([string[]]$words, [switch]$Nearby) {
-    $batch = @{ Words = $words; Nearby = $Nearby; Names = [Collections.Generic.List[string]]::new(); Folder = $sh.Cwd; Run = ${function:Invoke-FindBatch} }
+    $batch = @{ Words = $words; Nearby = $Nearby; Names = [Collections.Generic.List[string]]::new(); Folder = $sh.Cwd; Run = 'Invoke-FindBatch' }
     $batch.Room = $batch.Left = (Get-CommandLimit) - ($words -join ' ').Length - 1
     $find.Batches += $batch
     $batch

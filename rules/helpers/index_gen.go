@@ -1105,6 +1105,7 @@ var functions = [...]function{
 	{"Sync-AwkOutput", 20},
 	{"Test-Abandoned", 2},
 	{"Test-BinaryStart", 59},
+	{"Test-Buffered", 5},
 	{"Test-ByteLocale", 10},
 	{"Test-CaseChange", 83},
 	{"Test-ComputedArray", 28},

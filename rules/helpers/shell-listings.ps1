@@ -120,9 +120,9 @@ function Write-Options([string[]]$names, [string]$on, [string]$off) {
 
 # Text that gives a new shell this one's variables, functions, options and arguments. The environment goes by itself.
 function Format-State {
-    $start = $global:LastStart
+    $start = $sh.Start
     $lines = @(foreach ($name in (Get-Declared)) {
-            $inherited = $sh.Attributes[$name] -ceq 'x' -or $name -ceq 'BASH_EXECUTION_STRING' -or ($null -ne $start -and [object]::ReferenceEquals($start.Vars[$name], $v[$name]) -and $null -ne $v[$name])
+            $inherited = $sh.Attributes[$name] -ceq 'x' -or $name -ceq 'BASH_EXECUTION_STRING' -or ([object]::ReferenceEquals($start.Vars[$name], $v[$name]) -and $null -ne $v[$name])
             if (-not $inherited) { Format-Declaration $name }
         })
     foreach ($name in $sh.Functions.get_Keys()) { $lines += "$name() $($sh.Functions[$name].Text)`n" }

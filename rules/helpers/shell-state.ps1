@@ -4,6 +4,7 @@
 #   Arrays, References, Exports   arrays, namerefs' targets, and NAME=value for programs
 #   Frames      for each scope, the variables that it hides
 #   Line, Command   those of the running command, where the script may ask for them
+#   Start       what it began with
 #   Call        the running function or sourced file, and those outside it
 # Options, Functions, Traps, Aliases and Jobs are replaced when they change, so copies share them.
 #
@@ -14,6 +15,7 @@ function Initialize-Shell {
     $key = $sh.Cwd + "`0" + $sh.Environ
     $start = $global:LastStart
     if ($null -eq $start -or -not $start.Key.Equals($key)) { $start = $global:LastStart = Get-Start $key }
+    $sh.Start = $start
     $sh.Vars = $start.Vars.Clone()
     $sh.Attributes = $start.Attributes.Clone()
     $sh.Exports = $start.Exports.Clone()

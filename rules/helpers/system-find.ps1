@@ -2,7 +2,7 @@
 
 # Returns a table for each process. Own marks pips, this host and their ancestors.
 function Get-Processes {
-    , @(foreach ($record in (Invoke-Service 'system.Processes' @($PID))) {
+    , @(foreach ($record in (Invoke-Service 'system.Processes' @($HostLink.Pid))) {
         $f = $record.Split([char]0)
         @{
             pid = [int]$f[0]; ppid = [int]$f[1]; pgid = [int]$f[2]; sid = [int]$f[3]; uid = $f[4]; user = $f[5]; tty = $f[6]; stat = $f[7]

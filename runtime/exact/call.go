@@ -299,6 +299,9 @@ func (g *generator) checkScript(text string) error {
 // speculate writes a builtin for the usual case, where each unquoted expansion gives one word.
 func (g *generator) speculate(command *rules.Command, words []ps.Word) {
 	late := "Invoke-Late " + ps.ByteWords(words)
+	if command.Opens {
+		late = "Invoke-Words " + ps.ByteWords(words) + " -NoFunction"
+	}
 	single := slices.Clone(words)
 	var guards []ps.Code
 	for i, word := range words {

@@ -126,7 +126,8 @@ func asksPlace(text string) bool {
 
 // runsBash reports whether code may run, in this shell, bash that is not known yet.
 func runsBash(code string) bool {
-	return strings.Contains(code, "Invoke-Words") || strings.Contains(code, "Invoke-Eval") || strings.Contains(code, "Invoke-Source")
+	return slices.ContainsFunc([]string{"Invoke-Words", "Invoke-Eval", "Invoke-Source", "Invoke-Builtin"},
+		func(helper string) bool { return strings.Contains(code, helper) })
 }
 
 func definedFunctions(source *bash.Source, outer map[string]bool) map[string]bool {

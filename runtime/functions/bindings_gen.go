@@ -965,7 +965,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: eval, shell-commands.rules:9
+	// 72: eval, shell-commands.rules:10
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -973,7 +973,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: bash, shell-commands.rules:34
+	// 73: bash, shell-commands.rules:36
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -1016,7 +1016,7 @@ var Table = rules.Functions{
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 78: trap, shell-control.rules:88
+	// 78: trap, shell-control.rules:89
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -1035,7 +1035,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: set, shell-variables.rules:36
+	// 80: set, shell-variables.rules:37
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -1043,7 +1043,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: shopt, shell-variables.rules:53
+	// 81: shopt, shell-variables.rules:55
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1061,11 +1061,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: echo, shell-variables.rules:90
+	// 82: echo, shell-variables.rules:92
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 83: read-line, shell-variables.rules:114
+	// 83: read-line, shell-variables.rules:116
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},

@@ -1,0 +1,19 @@
+package helpers
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// Most cases never leave the main runspace, where these work.
+func TestHelpersUseNothingThatWorkersLack(t *testing.T) {
+	lacking := regexp.MustCompile(`(?i)\$\{?(?:(?:function|env|variable|alias):|(?:Is(?:CoreCLR|Windows|Linux|MacOS)|PID|HOME|PWD|PSHOME|PSEdition|PSVersionTable|Host)\b)`)
+	for _, f := range files {
+		for line := range strings.Lines(*f.source) {
+			if use := lacking.FindString(line); use != "" && f.name != "core-host.ps1" && !strings.HasPrefix(line, "#") {
+				t.Errorf("%s uses %s: %s", f.name, use, line)
+			}
+		}
+	}
+}

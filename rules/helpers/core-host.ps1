@@ -6,7 +6,7 @@ function Start-Engine([IO.BinaryReader]$reader, [scriptblock]$core) {
     Initialize-Lane @{
         In = $reader; Out = [IO.Stream]::Synchronized([Console]::OpenStandardOutput())
         Separator = [string][char]0xFFFF; Separators = [char[]]@([char]0xFFFF)
-        Pid = $PID; Core = $core; Helpers = [Collections.ArrayList]::Synchronized([Collections.ArrayList]::new())
+        Pid = $PID; IsCore = $IsCoreCLR; Core = $core; Helpers = [Collections.ArrayList]::Synchronized([Collections.ArrayList]::new())
         Mail = @{ 0 = [Collections.Queue]::new() }; Reading = $false; Troubled = $false; Signalled = $false
         Idle = [Collections.Stack]::new(); Busy = [Collections.Hashtable]::Synchronized(@{})
         BlocksSize = 0; Blocks = [Collections.Hashtable]::Synchronized([Collections.Hashtable]::new())

@@ -30,6 +30,7 @@ function New-Worker([int]$id) {
 
 function Invoke-Worker([hashtable]$shared, [int]$id, $inbox) {
     [Threading.Thread]::CurrentThread.CurrentCulture = [cultureinfo]::InvariantCulture
+    $global:IsCoreCLR = $shared.IsCore
     Initialize-Lane $shared $id
     while ($true) {
         $task = $inbox.Take()

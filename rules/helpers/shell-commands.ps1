@@ -113,12 +113,13 @@ function Write-Trace([string]$text) {
 }
 
 function Invoke-Exec([string[]]$words, [switch]$Clear, [string]$As) {
-    $sh.Traps = [hashtable]::new()
     if ($Clear) { Set-Environment @() }
     if (-not (Send-Request 'shell' @('locate', $words[0], (ConvertTo-Bytes $sh.Cwd), "PATH=$($v['PATH'])"; $sh.Exports['PATHEXT'])).Length -and $words[0] -notmatch '[/\\]') {
         Write-Failure "exec: $($words[0]): not found" 127
+        Stop-Shell 127
     }
-    elseif ($As) { Invoke-Native $words -As $As } else { & (Request-Code (@('program') + $words)) }
+    $sh.Traps = [hashtable]::new()
+    if ($As) { Invoke-Native $words -As $As } else { & (Request-Code (@('program') + $words)) }
     Stop-Shell $sh.Status
 }
 

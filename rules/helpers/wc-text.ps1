@@ -12,7 +12,7 @@ function Measure-Text([string]$Block, [long[]]$Counts, [switch]$Words, [switch]$
     if ($Chars) { $Counts[2] += $length }
     if ($Words) {
         $options = if ($Counts[3] -gt 256KB) { 'Compiled' } else { 'None' }
-        $Counts[1] += if ([Environment]::Version.Major -ge 7) { [regex]::Count($text, $word, $options) }
+        $Counts[1] += if ($IsCoreCLR -and [Environment]::Version.Major -ge 7) { [regex]::Count($text, $word, $options) }
         else { [regex]::Matches($text, $word, $options).Count }
     }
     if (-not $Longest) { return }

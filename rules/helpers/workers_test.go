@@ -8,7 +8,7 @@ import (
 
 // Most cases never leave the main runspace, where these work.
 func TestHelpersUseNothingThatWorkersLack(t *testing.T) {
-	lacking := regexp.MustCompile(`(?i)\$\{?(?:(?:function|env|variable|alias):|(?:Is(?:CoreCLR|Windows|Linux|MacOS)|PID|HOME|PWD|PSHOME|PSEdition|PSVersionTable|Host)\b)`)
+	lacking := regexp.MustCompile(`(?i)\$\{?(?:(?:function|env|variable|alias):|(?:Is(?:Windows|Linux|MacOS)|PID|HOME|PWD|PSHOME|PSEdition|PSVersionTable|Host)\b)`)
 	for _, f := range files {
 		for line := range strings.Lines(*f.source) {
 			if use := lacking.FindString(line); use != "" && f.name != "core-host.ps1" && !strings.HasPrefix(line, "#") {

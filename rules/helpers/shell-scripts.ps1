@@ -114,7 +114,9 @@ function Invoke-Shell([string]$shellText, [string[]]$shellWords, [scriptblock]$s
             foreach ($entry in $inherited) { & (Request-Code @('function', $entry)) }
             if ($shellSetup) { & $shellSetup }
             if ($FromInput) { Invoke-InputScript $shellText; return }
-            & (Request-Code @($(if ($shellSetup -or $inherited.Length) { 'source' } else { 'script' }), $shellText))
+            # A script is translated for a shell with no functions, no options, and no program that hides a utility.
+            $fresh = -not $shellSetup -and -not $inherited.Length -and $v['PATH'] -ceq $sh.SystemPath
+            & (Request-Code @($(if ($fresh) { 'script' } else { 'source' }), $shellText))
         }
     }
 }

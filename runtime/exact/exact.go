@@ -107,7 +107,7 @@ func featuresOf(text, code string, open bool) features {
 		oddIFS:       open || strings.Contains(text, "IFS"),
 		debug:        open || calls("'DEBUG'") && calls("Set-Trap"),
 		place:        open || asksPlace(text),
-		ownPath:      open || strings.Contains(text, "PATH="),
+		ownPath:      open || strings.Count(text, "PATH") > strings.Count(text, "$PATH")+strings.Count(text, "${PATH"),
 		pipeStatus:   strings.Contains(text, "PIPESTATUS"),
 		lastArgument: strings.Contains(text, "$_") || strings.Contains(text, "${_"),
 	}

@@ -47,8 +47,17 @@ function Split-AwkByContent([string]$Record) {
     , $fields.ToArray()
 }
 
-# Substring, counting a surrogate pair as one character.
+# A surrogate pair is one character. In the C locale, each byte is one.
+function Measure-AwkText([string]$Text) {
+    if ($awk.Bytewise) { (ConvertTo-Bytes $Text).Length } else { ($Text -creplace '[\uD800-\uDBFF]').Length }
+}
+
 function Get-AwkSlice([string]$Text, [int]$Start, [int]$Count) {
+    if ($awk.Bytewise) {
+        $bytes = ConvertTo-Bytes $Text
+        if ($Start -ge $bytes.Length) { return '' }
+        return ConvertTo-Text $bytes.Substring($Start, [Math]::Min($Count, $bytes.Length - $Start))
+    }
     $from = 0
     for (; $Start -gt 0 -and $from -lt $Text.Length; $Start--) { $from += 1 + [char]::IsHighSurrogate($Text[$from]) }
     for ($to = $from; $Count -gt 0 -and $to -lt $Text.Length; $Count--) { $to += 1 + [char]::IsHighSurrogate($Text[$to]) }
@@ -60,7 +69,7 @@ function Get-AwkCharacter($Value) {
     if ($Value -is [string]) { if ($Value.Length) { return Get-AwkSlice $Value 0 1 } else { return "`0" } }
     if ($Value -is [Collections.DictionaryEntry]) { $Value = $Value.Value }
     $code = [long]([Math]::Truncate([double]$Value) % 4GB)
-    if ($code -lt 0 -or $code -gt 0x10FFFF -or ($code -ge 0xD800 -and $code -le 0xDFFF)) { return ConvertTo-Text ([string][char]($code -band 255)) }
+    if ($awk.Bytewise -or $code -lt 0 -or $code -gt 0x10FFFF -or ($code -ge 0xD800 -and $code -le 0xDFFF)) { return ConvertTo-Text ([string][char]($code -band 255)) }
     if ($code -gt 0xFFFF) { $awk.Wide = $true }
     [char]::ConvertFromUtf32($code)
 }

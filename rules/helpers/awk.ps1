@@ -8,8 +8,9 @@ function New-Awk([string[]]$Operands) {
         Buffers = [hashtable]::new(); Outputs = [Collections.Generic.List[object]]::new(); Readers = [hashtable]::new()
         Patterns = [hashtable]::new(); Formatters = [hashtable]::new()
         NumberStart = $number; Numeric = $number + '[ \t-\r]*\z'; Blanks = " `t`n".ToCharArray(); Splitting = 'FS'
-        Wide = $false; Large = $false; UntilLarge = 256KB; Random = [Random]::new(1); Seed = 1
+        Large = $false; UntilLarge = 256KB; Random = [Random]::new(1); Seed = 1
     }
+    $awk.Wide = $awk.Bytewise = Test-ByteLocale
     $awk.Arguments['0'] = 'awk'
     for ($i = 0; $i -lt $Operands.Length; $i++) { $awk.Arguments[[string]($i + 1)] = ConvertTo-AwkText $Operands[$i] }
     $g = $awk.Globals

@@ -7,6 +7,8 @@ function Test-File([string]$operator, [string]$name) {
         return Test-Descriptor $operator $number
     }
     if ($OnWindows -and $name -cmatch '^/dev/(?:null|zero|u?random|tty)\z') { return 'eacrw'.Contains($operator) }
+    # That is where `command -v` places the utilities.
+    if ($name -cmatch '^(?:/usr)?/bin/[^/]+\z' -and 'eafrsx'.Contains($operator) -and (Send-Request 'shell' @('locate', $name, '')).Length) { return $true }
     $native = Resolve-Operand $name
     if ('eafdsLh'.Contains($operator)) {
         $isLink = $operator -ceq 'L' -or $operator -ceq 'h'

@@ -886,6 +886,7 @@ var functions = [...]function{
 	{"Join-RisingLines", 78},
 	{"Join-Rows", 85},
 	{"Measure-Array", 32},
+	{"Measure-AwkText", 23},
 	{"Measure-Char", 18},
 	{"Measure-Entries", 64},
 	{"Measure-Files", 124},

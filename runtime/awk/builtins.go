@@ -176,12 +176,12 @@ func (c *compiler) substr(args []*node) value {
 // slice takes the characters from start, which counts from 0, up to an optional count.
 func (c *compiler) slice(of value, start string, count ...value) value {
 	s := c.cheap(of).code
-	size := c.let("%s.Length - %s", s, start)
+	size := c.let("%s - %s", c.length(value{kind: of.kind, code: s}).code, start)
 	for _, limit := range count {
 		c.line("if (%s -lt %s) { %[2]s = %[1]s }", c.cheap(limit).code, size)
 	}
 	return textValue(c.choose(size+" -lt 1", "''",
-		"$awk['Wide'] -and "+s+" -cmatch "+highHalf, fmt.Sprintf("Get-AwkSlice %s %s %s", s, start, size),
+		isWide(s), fmt.Sprintf("Get-AwkSlice %s %s %s", s, start, size),
 		fmt.Sprintf("%s.Substring([int]%s, [int]%s)", s, start, size)))
 }
 

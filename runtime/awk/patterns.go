@@ -191,8 +191,7 @@ func (c *compiler) match(n *node) value {
 
 // position counts from 1, in characters, to an offset in s. The offset -1 gives 0.
 func (c *compiler) position(s, offset string) string {
-	return c.choose("$awk['Wide'] -and "+offset+" -gt 0",
-		fmt.Sprintf("(%s.Substring(0, %s) -creplace %s).Length + 1", s, offset, highHalf), offset+" + 1")
+	return c.choose(isWide(s)+" -and "+offset+" -gt 0", fmt.Sprintf("(Measure-AwkText %s.Substring(0, %s)) + 1", s, offset), offset+" + 1")
 }
 
 // split compiles split and patsplit.

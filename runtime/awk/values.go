@@ -26,7 +26,6 @@ const numericInput = "[Collections.DictionaryEntry]"
 
 const (
 	arrayType = "[Collections.Generic.Dictionary[string,object]]"
-	highHalf  = `'[\uD800-\uDBFF]'` // removing these leaves one UTF-16 unit for each character
 )
 
 func (k kind) join(other kind) kind {
@@ -265,8 +264,11 @@ func concatenate(parts []value) value {
 	return textValue("(-join (" + strings.Join(codes, ", ") + "))")
 }
 
+// isWide is the condition under which the characters of text may not be its UTF-16 units.
+func isWide(text string) string { return "$awk['Wide'] -and " + text + ` -cmatch '[^\0-\x7f]'` }
+
 // length counts the characters of text.
 func (c *compiler) length(s value) value {
 	code := c.cheap(s).code
-	return value{kind: whole, code: c.choose("$awk['Wide']", "("+code+" -creplace "+highHalf+").Length", code+".Length")}
+	return value{kind: whole, code: c.choose(isWide(code), "Measure-AwkText "+code, code+".Length")}
 }

@@ -141,7 +141,7 @@ func (s *search) selectString() error {
 	if s.recursive() {
 		s.listFiles()
 	} else if len(s.Files) > 0 {
-		command += " " + ps.Paths(s.Files)
+		command += " " + literalPaths(s.Files)
 	}
 	s.pipe(command + options + option(first, "-List"))
 	switch {
@@ -158,6 +158,14 @@ func (s *search) selectString() error {
 		return s.lines()
 	}
 	return nil
+}
+
+// literalPaths avoids -Path, for which a missing file is an error that ends the whole if statement around it.
+func literalPaths(files []ps.Word) ps.Code {
+	if slices.ContainsFunc(files, func(w ps.Word) bool { return w.Wildcard != "" }) {
+		return ps.Paths(files)
+	}
+	return "-LiteralPath " + ps.List(files, ps.Word.Argument)
 }
 
 // eachFile writes -L, and -c over several files.

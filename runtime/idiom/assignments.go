@@ -17,7 +17,10 @@ func (r *renderer) target(name string) ps.Code {
 		r.changes.environment++
 		return code
 	case r.function != nil && !slices.Contains(r.function.locals, name):
-		code = "$script:" + code[1:]
+		if r.changes.globals++; r.variable(name).local {
+			r.refuse(r.source.File, "a function that sets %s, which another has as a local", name)
+		}
+		return "$script:" + code[1:]
 	}
 	r.changes.variables++
 	return code

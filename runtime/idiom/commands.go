@@ -35,7 +35,7 @@ func (r *renderer) simple(call *syntax.CallExpr, at place) stage {
 		return stage{}
 	}
 	var s stage
-	if name := words[0].Text; words[0].Literal() && slices.Contains(r.functions, name) {
+	if name := words[0].Text; words[0].Literal() && r.isFunction(name) {
 		if s.step = r.callFunction(call, words, at); len(call.Assigns) > 0 {
 			r.refuse(call, "a variable set in front of a function")
 		}

@@ -20,7 +20,15 @@ func (r *renderer) compound(command syntax.Command, at place) step {
 	case *syntax.Subshell:
 		had := r.changes
 		at.last = false
-		return r.isolated(r.list(c.Stmts, at), had, c, at)
+		s := r.list(c.Stmts, at)
+		if _, isSimple := c.Stmts[len(c.Stmts)-1].Cmd.(*syntax.CallExpr); !isSimple || c.Stmts[len(c.Stmts)-1].Negated {
+			r.failsQuietly()
+		}
+		stops := r.changes.stops // where set -e ends the subshell, it ends this shell too
+		r.changes.stops = had.stops
+		s = r.isolated(s, had, c, at)
+		r.changes.stops = stops
+		return s
 	case *syntax.IfClause:
 		return r.ifClause(c, at)
 	case *syntax.CaseClause:
@@ -81,6 +89,9 @@ func (r *renderer) ifClause(clause *syntax.IfClause, at place) step {
 	var branches []branch
 	for ; clause != nil && clause.ThenPos.IsValid(); clause = clause.Else {
 		condition := r.list(clause.Cond, at.condition())
+		if len(clause.Then) > 0 && r.passesStatus(clause.Then[0]) {
+			r.status = "0"
+		}
 		branches = append(branches, branch{condition, r.list(clause.Then, at)})
 	}
 	if clause == nil {
@@ -217,7 +228,11 @@ func (r *renderer) eachLine(loop *syntax.WhileClause, read *syntax.CallExpr, inp
 		r.refuse(read, "a loop over this command's output")
 	}
 	source, had := r.lines(input, false), r.changes
+	programs := r.programs
 	s := r.loop("foreach ("+line+" in "+source+")", start, loop.Do, at)
+	if r.programs > programs {
+		r.caveat("a program in the loop does not get the loop's input")
+	}
 	if inPipeline {
 		s = r.isolated(s, had, loop, at)
 	}

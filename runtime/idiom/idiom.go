@@ -53,7 +53,7 @@ func (s *Script) Statements(statements []*syntax.Stmt) (Result, error) {
 	if s.source.Repaired {
 		return Result{}, s.source.Errorf(s.source.File, "no PowerShell idiom for arithmetic or a subscript that bash reads only as it runs")
 	}
-	var learnt lessons
+	learnt := lessons{uses: map[string]use{}}
 	for {
 		r := &renderer{Script: s, lessons: learnt}
 		code := r.withArguments(func() step { return r.list(statements, place{last: true}) }).code
@@ -127,16 +127,19 @@ type renderer struct {
 	functions         []string
 	usesArguments     bool
 	loops             int
+	// programs counts the calls of programs and functions that read the standard input.
+	programs int
 }
 
 // lessons are facts that a later part of a text gives about an earlier one.
 type lessons struct {
 	// testsCommands says that set -e cannot be left to PowerShell's preference variables.
-	testsCommands   bool
-	testedFunctions []string
+	testsCommands bool
+	uses          map[string]use
 }
 
-type changes struct{ folder, variables, environment, exits, returns, jumps int }
+// changes counts what code does to the shell. Stops are the exits of set -e, and globals the variables that a function sets for its caller.
+type changes struct{ folder, variables, globals, environment, exits, stops, returns, jumps int }
 
 // place is where a statement stands.
 type place struct {

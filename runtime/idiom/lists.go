@@ -44,7 +44,24 @@ func (r *renderer) list(statements []*syntax.Stmt, at place) step {
 }
 
 func (r *renderer) asksStatus(statement *syntax.Stmt) bool {
-	return strings.Contains(r.source.Slice(statement.Pos(), statement.End()), "$?")
+	return r.passesStatus(statement) || strings.Contains(r.source.Slice(statement.Pos(), statement.End()), "$?")
+}
+
+// passesStatus reports an exit or a return that gives the status of the command before it.
+func (r *renderer) passesStatus(statement *syntax.Stmt) bool {
+	call, ok := statement.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && (call.Args[0].Lit() == "exit" || call.Args[0].Lit() == "return" && r.function != nil && r.function.tested)
+}
+
+// statusAfter returns the status of a step that is known to have succeeded, or failed.
+func statusAfter(s step, succeeded bool) ps.Code {
+	switch {
+	case succeeded:
+		return "0"
+	case s.program:
+		return "$LASTEXITCODE"
+	}
+	return "1"
 }
 
 // keepStatus makes the step's status available as a number.
@@ -74,7 +91,7 @@ func (r *renderer) checked(statement *syntax.Stmt, at place, asked bool) step {
 	if !stops || s.ok == "" {
 		return s
 	}
-	r.changes.exits++
+	r.changes.stops++
 	if s.program {
 		return step{code: sequence(s.code, ifBlock(ps.Not(s.ok), "exit [Math]::Max(1, [int]$LASTEXITCODE)"))}
 	}
@@ -86,7 +103,7 @@ func isPlainCommand(statement *syntax.Stmt) bool {
 	switch command := statement.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		return bash.IsPipe(command)
-	case *syntax.CallExpr, *syntax.TestClause, *syntax.ArithmCmd:
+	case *syntax.CallExpr, *syntax.TestClause, *syntax.ArithmCmd, *syntax.Subshell:
 		return true
 	}
 	return false
@@ -150,7 +167,9 @@ func (r *renderer) andOr(list *syntax.BinaryCmd, at place) step {
 			break
 		}
 		all[i].step = r.statement(all[i].statement, at.condition())
-		if r.asksStatus(all[i+1].statement) && (i == 0 || all[i].operator == "&&" && all[i+1].operator == "&&") {
+		if r.passesStatus(all[i+1].statement) {
+			r.status = statusAfter(step{program: i == 0 && all[i].program}, all[i+1].operator == "&&")
+		} else if r.asksStatus(all[i+1].statement) && (i == 0 || all[i].operator == "&&" && all[i+1].operator == "&&") {
 			all[i].step = r.keepStatus(all[i].step)
 		} else if r.asksStatus(all[i+1].statement) && all[i].program && all[i+1].operator == "||" {
 			r.status = "$LASTEXITCODE"

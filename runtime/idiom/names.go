@@ -23,6 +23,8 @@ type variable struct {
 	// spaced says that a value may be empty or hold spaces, so that word splitting matters.
 	spaced bool
 	array  bool
+	// local says that some function has it as a local.
+	local bool
 }
 
 // names is the variables of a text.
@@ -97,6 +99,7 @@ func (n *names) visit(node syntax.Node) bool {
 		for _, assign := range node.Args {
 			if assign.Name != nil {
 				n.assign(assign)
+				n.get(assign.Name.Value).local = node.Variant.Value == "local" || n.get(assign.Name.Value).local
 				n.get(assign.Name.Value).inherited = node.Variant.Value == "export" || n.get(assign.Name.Value).inherited
 			}
 		}

@@ -44,7 +44,11 @@ func (r *renderer) pipeline(statement *syntax.Stmt, at place) step {
 	for i, one := range statements {
 		here := at
 		if i < len(statements)-1 {
-			here = place{exempt: true, to: toPipe}
+			// Inside a stage that is a list of its own, set -e still holds.
+			nested := r.runsList(one)
+			if here = (place{exempt: at.exempt || !nested, to: toPipe}); nested && r.pipefail && (at.tested || r.errexit) {
+				r.refuse(one, "the status of this stage under pipefail")
+			}
 		}
 		whole = r.addStage(whole, one, withErrors[i], here, len(statements) > 1)
 	}
@@ -63,6 +67,11 @@ func (r *renderer) pipeline(statement *syntax.Stmt, at place) step {
 		r.refuse(statement, "output that differs from bash's and goes into a file")
 	}
 	return r.withSettings(r.settle(*whole, at), whole.settings, at)
+}
+
+func (r *renderer) runsList(statement *syntax.Stmt) bool {
+	call, simple := statement.Cmd.(*syntax.CallExpr)
+	return !simple || len(call.Args) > 0 && r.isFunction(call.Args[0].Lit())
 }
 
 // addStage joins a command, with its redirections, to the stages before it.
@@ -86,6 +95,9 @@ func (r *renderer) addStage(before *stage, statement *syntax.Stmt, withErrors bo
 		if inPipeline {
 			s.step = r.isolated(s.step, had, statement, here)
 		}
+	}
+	if before == nil && (s.program || r.runsList(statement) && s.pipeline) {
+		r.programs++
 	}
 	s.mayFail = s.endsInProgram || streams.errors.kind == discarded && s.text == nil
 	s = r.redirectErrors(s, streams, statement, here)
@@ -189,10 +201,12 @@ func (r *renderer) isolated(s step, before changes, node syntax.Node, at place) 
 	switch {
 	case now == before:
 		return s
-	case now.exits > before.exits || now.returns > before.returns || now.jumps > before.jumps:
+	case now.exits > before.exits || now.stops > before.stops || now.returns > before.returns || now.jumps > before.jumps:
 		r.refuse(node, "leaving a subshell early")
 	case now.variables > before.variables && at.tested && s.ok != "":
 		r.refuse(node, "the status of a subshell that sets variables")
+	case now.globals > before.globals:
+		r.refuse(node, "a subshell in which a function sets a variable that is not local")
 	case now.environment > before.environment:
 		r.refuse(node, "a subshell that changes its environment")
 	}

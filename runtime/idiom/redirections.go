@@ -237,6 +237,9 @@ func (r *renderer) redirectOutput(s stage, to streams, node syntax.Node, at plac
 	}
 	ending := r.outputEnding(s, output)
 	result := stage{step: s.step, settings: s.settings}
+	if s.code.Outside(" >") >= 0 { // a command takes only one redirection of its output
+		s.pipeline = false
+	}
 	if s.finds || !s.pipeline || s.chain != "" {
 		result.step = r.settle(s, place{tested: at.tested}).inside(at.tested, func(code ps.Code) ps.Code {
 			return r.piping(step{code: code, pipeline: s.pipeline && s.chain == "" && !at.tested})

@@ -1,15 +1,10 @@
 package idiom
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"pips/rules/ps"
 	"pips/runtime/idiom/forms"
-	"pips/runtime/powershell"
 )
 
 // shellCommand writes the builtins that are part of the language: they need to know its loops, functions and variables.
@@ -43,10 +38,10 @@ func (r *renderer) shellCommand(call *syntax.CallExpr, words []ps.Word, at place
 
 func (r *renderer) exitStatus(call *syntax.CallExpr, arguments []ps.Word) ps.Code {
 	if len(arguments) != 1 {
-		if len(arguments) > 1 {
-			r.refuse(call, "more than one status")
+		if len(arguments) > 1 || r.status == "" {
+			r.refuse(call, "more than one status, or none so far from the command that set it")
 		}
-		return "([int](-not $?))"
+		return r.status.Operand()
 	}
 	if arguments[0].Literal() && !isNumber(arguments[0].Text) {
 		r.refuse(call, "a status that is no number")
@@ -56,6 +51,7 @@ func (r *renderer) exitStatus(call *syntax.CallExpr, arguments []ps.Word) ps.Cod
 
 func (r *renderer) set(call *syntax.CallExpr, arguments []ps.Word) step {
 	var code ps.Code
+	r.changes.environment++
 	for _, option := range setOptions(arguments) {
 		switch option {
 		case "-e", "-errexit":
@@ -118,70 +114,6 @@ func (r *renderer) unset(call *syntax.CallExpr, arguments []ps.Word) step {
 		statements = append(statements, r.target(word.Text)+" = $null")
 	}
 	return step{code: sequence(statements...)}
-}
-
-// function is the function being written.
-type function struct {
-	locals []string
-	// tested says that a caller wants its status, which it leaves in $script:ok.
-	tested bool
-}
-
-const functionStatus ps.Code = "$script:ok"
-
-func (r *renderer) defineFunction(declaration *syntax.FuncDecl) step {
-	name := declaration.Name.Value
-	if (ps.Word{Text: name}).Argument() != ps.Code(name) || isKeyword(name) || powershell.LookAlike(name) != nil || powershell.IsOwnAlias(name) {
-		r.refuse(declaration, "a function named %q, which PowerShell would not call", name)
-	}
-	outer, loops := r.function, r.loops
-	r.function, r.loops = &function{tested: slices.Contains(r.testedFunctions, name)}, 0
-	r.functions = append(r.functions, name)
-	returns, tested := r.changes.returns, r.function.tested
-	body := r.withArguments(func() step { return r.statement(declaration.Body, place{tested: tested, exempt: tested}) })
-	if tested {
-		body.code = sequence(body.code, functionStatus+" = "+body.condition())
-	}
-	r.function, r.loops, r.changes.returns = outer, loops, returns
-	return step{code: "function " + ps.Code(name) + " " + block(body.code)}
-}
-
-func (r *renderer) callFunction(call *syntax.CallExpr, words []ps.Word, at place) step {
-	code := ps.Code(words[0].Text)
-	for _, word := range words[1:] {
-		switch {
-		case word.Many && strings.Trim(string(word.Expr[1:]), nameCharacters) == "":
-			code += " @" + word.Expr[1:]
-		case word.Many:
-			r.refuse(call, "a list as a function's arguments")
-		default:
-			code += " " + word.Argument()
-		}
-	}
-	if !at.tested {
-		return step{code: code, pipeline: true}
-	}
-	if !slices.Contains(r.testedFunctions, words[0].Text) {
-		r.testedFunctions, r.again = append(r.testedFunctions, words[0].Text), true
-	}
-	return step{code: code, ok: functionStatus, pipeline: true}
-}
-
-func (r *renderer) leaveFunction(call *syntax.CallExpr, arguments []ps.Word) step {
-	r.changes.returns++
-	switch {
-	case r.function == nil:
-		r.refuse(call, "return outside a function")
-		return step{}
-	case !r.function.tested:
-		return step{code: "return"}
-	}
-	status := r.exitStatus(call, arguments)
-	ok := status + " -eq 0"
-	if n, err := strconv.Atoi(string(status)); err == nil {
-		ok = ps.Bool(n == 0)
-	}
-	return step{code: functionStatus + " = " + ok + "; return"}
 }
 
 // withArguments writes a script or a function's body. It copies $args, which every script block hides.

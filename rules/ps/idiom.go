@@ -1,6 +1,7 @@
 package ps
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -136,4 +137,13 @@ func isBareForProgram(s string) bool {
 func (w Word) Rest(n int) (Word, bool) {
 	rest, ok := strings.CutPrefix(string(w.Expr), `"`+w.Text[:n])
 	return Word{Text: w.Text[n:], Expr: Code(`"` + rest)}, ok
+}
+
+// LiteralPaths is Paths for a cmdlet that mistreats a -Path which does not exist. Get-ChildItem -Recurse
+// then searches for that name, and Select-String ends the whole if statement around it.
+func LiteralPaths(words []Word) Code {
+	if slices.ContainsFunc(words, func(w Word) bool { return w.Wildcard != "" }) {
+		return Paths(words)
+	}
+	return "-LiteralPath " + List(words, Word.Argument)
 }

@@ -121,7 +121,9 @@ func (o ListIdiom) source() ps.Code {
 	if o.Self {
 		code = "Get-Item"
 	}
-	if len(o.Names) > 0 {
+	if len(o.Names) > 0 && o.Recursive {
+		code += " " + ps.LiteralPaths(o.Names)
+	} else if len(o.Names) > 0 {
 		code += " " + ps.Paths(o.Names)
 	}
 	if o.Recursive && !o.Self {

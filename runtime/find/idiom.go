@@ -88,7 +88,7 @@ func (n *node) isType(letter string) bool { return n.name == "-type" && n.args[0
 
 // source returns the pipeline that gives the entries which pass the tests.
 func (w idiomWriter) source(tests []*node, changes bool) (ps.Code, error) {
-	starts := ps.Paths(w.all(w.starts))
+	starts := ps.LiteralPaths(w.all(w.starts))
 	code := "Get-ChildItem " + starts
 	if len(w.starts) == 1 && w.starts[0] == "." {
 		code = "Get-ChildItem"

@@ -141,7 +141,7 @@ func (s *search) selectString() error {
 	if s.recursive() {
 		s.listFiles()
 	} else if len(s.Files) > 0 {
-		command += " " + literalPaths(s.Files)
+		command += " " + ps.LiteralPaths(s.Files)
 	}
 	s.pipe(command + options + option(first, "-List"))
 	switch {
@@ -158,14 +158,6 @@ func (s *search) selectString() error {
 		return s.lines()
 	}
 	return nil
-}
-
-// literalPaths avoids -Path, for which a missing file is an error that ends the whole if statement around it.
-func literalPaths(files []ps.Word) ps.Code {
-	if slices.ContainsFunc(files, func(w ps.Word) bool { return w.Wildcard != "" }) {
-		return ps.Paths(files)
-	}
-	return "-LiteralPath " + ps.List(files, ps.Word.Argument)
 }
 
 // eachFile writes -L, and -c over several files.
@@ -198,7 +190,11 @@ func (s *search) listFiles() {
 		}
 	}
 	list := func(globs []string) ps.Code { return ps.List(ps.Literals(globs), ps.Word.Value) }
-	s.pipe("Get-ChildItem" + option(len(s.Files) > 0, ps.Paths(s.Files)) + " -Recurse -File -Force" +
+	folders := ps.LiteralPaths(s.Files)
+	if s.Filters != nil { // 5.1 ignores -Include and -Exclude after -LiteralPath
+		folders = ps.Paths(s.Files)
+	}
+	s.pipe("Get-ChildItem" + option(len(s.Files) > 0, folders) + " -Recurse -File -Force" +
 		option(include != nil, "-Include "+list(include)) + option(exclude != nil, "-Exclude "+list(exclude)))
 	for _, folder := range s.SkippedFolders {
 		name := regex.Glob(strings.TrimRight(folder, "/"), regex.GlobOptions{NoSlash: true})

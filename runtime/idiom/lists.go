@@ -53,12 +53,12 @@ func (r *renderer) passesStatus(statement *syntax.Stmt) bool {
 	return ok && len(call.Args) == 1 && (call.Args[0].Lit() == "exit" || call.Args[0].Lit() == "return" && r.function != nil && r.function.tested)
 }
 
-// statusAfter returns the status of a step that is known to have succeeded, or failed.
-func statusAfter(s step, succeeded bool) ps.Code {
+// statusAfter returns the status of a command that is known to have succeeded, or failed.
+func statusAfter(program, succeeded bool) ps.Code {
 	switch {
 	case succeeded:
 		return "0"
-	case s.program:
+	case program:
 		return "$LASTEXITCODE"
 	}
 	return "1"
@@ -167,11 +167,13 @@ func (r *renderer) andOr(list *syntax.BinaryCmd, at place) step {
 			break
 		}
 		all[i].step = r.statement(all[i].statement, at.condition())
-		if r.passesStatus(all[i+1].statement) {
-			r.status = statusAfter(step{program: i == 0 && all[i].program}, all[i+1].operator == "&&")
-		} else if r.asksStatus(all[i+1].statement) && (i == 0 || all[i].operator == "&&" && all[i+1].operator == "&&") {
+		switch next := all[i+1]; {
+		case r.passesStatus(next.statement):
+			r.status = statusAfter(i == 0 && all[i].program, next.operator == "&&")
+		case !r.asksStatus(next.statement):
+		case i == 0 || all[i].operator == "&&" && next.operator == "&&":
 			all[i].step = r.keepStatus(all[i].step)
-		} else if r.asksStatus(all[i+1].statement) && all[i].program && all[i+1].operator == "||" {
+		case all[i].program && next.operator == "||":
 			r.status = "$LASTEXITCODE"
 		}
 	}

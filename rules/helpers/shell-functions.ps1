@@ -30,7 +30,8 @@ function Invoke-Function([string[]]$callWords) {
     $loops = 0
     if ($outerTraps.Count) { Hide-Traps }
     try {
-        if ($called.Body -is [string]) { & (Get-Piece $called.Body) } else { & $called.Body }
+        $functionBody = if ($called.Body -is [string]) { Get-Piece $called.Body } else { $called.Body }
+        if (($outerCall.Depth -band 7) -eq 7) { Invoke-DeepCall $functionBody } else { & $functionBody }
         if ($sh.Traps['RETURN']) { Invoke-Trap $sh.Traps['RETURN'] }
     }
     finally {

@@ -82,11 +82,6 @@ function Stop-Line([string]$message) {
 function Stop-Shell([int]$status) {
     $sh.Status = $status
     if ($sh.Traps['EXIT']) { Invoke-ExitTrap }
-    # Unwinding hundreds of calls would exhaust the stack. A host that says it is still busy is ended.
-    if ($sh.Call.Depth -gt 100 -and -not $sh.Level -and -not $sh.ShellDepth) {
-        Send-Notice 'd' $sh.Status "1 0 $(ConvertTo-Bytes $sh.Cwd)"
-        [Threading.Thread]::Sleep(-1)
-    }
     break shell
 }
 

@@ -26,6 +26,7 @@ func TestLimitsAreRefusals(t *testing.T) {
 	for _, c := range []struct{ text, reason string }{
 		{"echo " + strings.Repeat("a", 17<<20), "limit"},
 		{nest("( ", "true", " )"), "levels deep"},
+		{"f() { for i in 1; do { X=1 $1 $1; } 2>/dev/null; done; echo " + strings.Repeat("$a ", 20) + "; }; f f", "1000 deep"},
 		{"echo " + nest("$(echo ", "a", ")"), "levels deep"},
 		{"echo " + nest("${a:-", "a", "}"), "levels deep"},
 		{"echo $((" + nest("(", "1", ")") + "))", "levels deep"},

@@ -24,7 +24,7 @@ func TestPowerShellInput(t *testing.T) {
 		{text: "no-such-program", complaint: "no-such-program", status: 127},
 		{text: "Write-Error oops", complaint: "Write-Error: oops", status: 1},
 		{text: "throw 'oops'; 'after'", complaint: "oops", status: 1},
-		{text: "1 / 0; 'after'", out: "after\n", complaint: "zero"},
+		{text: "[IO.File]::ReadAllText('missing'); 'after'", out: "after\n", complaint: "missing"},
 		{text: "'a'; return; 'b'", out: "a\n"},
 		{text: "tool --quiet --exit=3; if ($LASTEXITCODE) { return }; 'after'", status: 3},
 		{text: "tool --quiet --exit=3; return $?", out: "False\n", status: 3},

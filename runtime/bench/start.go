@@ -51,6 +51,9 @@ func startRows() []Row {
 			each.Rounds *= moreRounds
 			return each.Compare(Duel{Ours: Fixed(b.Pips, "run", fresh(pipeline, 1)), Theirs: Fixed(b.newPowerShell(fresh(cmdlets, 1))...), Before: b.stopHosts})
 		}},
+		{Name: "powershell", Job: "Its cmdlets, as PowerShell input", Rival: "a new pwsh", Limit: 1.5, Measure: func(b *Bench) (Figure, Figure, error) {
+			return b.withFiles(files, Duel{Ours: Fixed(b.Pips, "run", fresh(cmdlets, 1)), Theirs: Fixed(b.newPowerShell(fresh(cmdlets, 1))...)})
+		}},
 		AgainstEmpty("translate", 4, "translate", fresh(pipeline, 1)),
 		{Name: "translate-mean", Job: "Translating a command, in process", Rival: "the target", Limit: 1, Measure: meanTranslation},
 	}

@@ -13,6 +13,8 @@ if ($pipsUtf8) {
 }
 if ($IsCoreCLR -and $PSStyle -and [Console]::IsOutputRedirected) { $PSStyle.OutputRendering = 'PlainText' }
 
+$pipsInput = { while ([Console]::IsInputRedirected -and $null -ne ($line = [Console]::In.ReadLine())) { $line } }
+
 $pipsFinish = {
     if ($pipsFolderFile) { [IO.File]::WriteAllText($pipsFolderFile, $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath) }
     if (-not $pipsSucceeded) { & $pipsFail }

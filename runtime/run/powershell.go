@@ -98,14 +98,12 @@ func (c *Command) powerShellArgs(powerShell, open string, piped bool) []string {
 	if !isTerminal(c.Files[0]) {
 		args = append(args, "-NonInteractive")
 	}
-	// PowerShell takes standard input for itself only where its command names $input; 5.1 must be told not to.
 	call := ". $pipsCode"
 	if piped {
-		call = "$input | " + call
-	} else {
-		args = append(args, "-InputFormat", "None")
+		call = "& $pipsInput | " + call
 	}
-	return append(args, "-Command", host.LanguageCheck+"$pips = [IO.StreamReader]::new("+open+"); $pips = @($pips.ReadToEnd(); $pips.Dispose())[0]; "+
+	// Left to itself, PowerShell would take standard input, and decode it before the encoding is set.
+	return append(args, "-InputFormat", "None", "-Command", host.LanguageCheck+"$pips = [IO.StreamReader]::new("+open+"); $pips = @($pips.ReadToEnd(); $pips.Dispose())[0]; "+
 		". ([scriptblock]::Create($pips)); do { "+call+" } while (0); & $pipsFinish")
 }
 

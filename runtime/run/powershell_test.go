@@ -22,7 +22,7 @@ func TestPowerShellInput(t *testing.T) {
 		{text: "Get-Item missing; tool --quiet --exit=3", complaint: "missing", status: 3},
 		{text: "[pscustomobject]@{ a = 1 }; tool --quiet --exit=3", out: "\na\n-\n1\n\n", status: 3},
 		{text: "no-such-program", complaint: "no-such-program", status: 127},
-		{text: "Write-Error oops", complaint: "Write-Error: oops", status: 1},
+		{text: "Write-Error oops", complaint: "oops", status: 1},
 		{text: "throw 'oops'; 'after'", complaint: "oops", status: 1},
 		{text: "[IO.File]::ReadAllText('missing'); 'after'", out: "after\n", complaint: "missing"},
 		{text: "'a'; return; 'b'", out: "a\n"},
@@ -53,7 +53,7 @@ func TestPowerShellInput(t *testing.T) {
 			command.Stdin, command.Stdout, command.Stderr = strings.NewReader(c.in), &out, &complaints
 			_ = command.Run()
 			if got := strings.ReplaceAll(out.String(), "\r", ""); got != c.out || command.ProcessState.ExitCode() != c.status ||
-				!strings.Contains(complaints.String(), c.complaint) || c.complaint == "" && complaints.Len() > 0 {
+				!strings.Contains(complaints.String(), c.complaint) || c.complaint == "" && complaints.Len() > 0 || strings.Contains(complaints.String(), "$pips") {
 				t.Errorf("got %q, %q, %v; want %+v", got, &complaints, command.ProcessState, c)
 			}
 		})

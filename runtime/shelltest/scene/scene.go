@@ -118,9 +118,13 @@ func (s *Scene) Lay(files []File) error {
 func (s *Scene) clear() error {
 	for _, name := range []string{Project, Home, Temp} {
 		path := s.Path(name)
-		if os.RemoveAll(path) != nil {
+		remove := os.RemoveAll
+		if name == Temp && runtime.GOOS == "windows" {
+			remove = removeAllButProbes
+		}
+		if remove(path) != nil {
 			_ = s.walk(func(_, path string, _ fs.DirEntry) error { return os.Chmod(path, 0o700) })
-			if err := os.RemoveAll(path); err != nil {
+			if err := remove(path); err != nil {
 				return err
 			}
 		}
@@ -129,6 +133,17 @@ func (s *Scene) clear() error {
 		}
 	}
 	return nil
+}
+
+// isProbe reports a file with which PowerShell tests Windows' policy as it starts. A host may start at any time.
+func isProbe(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), "__PSScriptPolicyTest_") }
+
+func removeAllButProbes(folder string) (err error) {
+	entries, _ := os.ReadDir(folder) // it may not exist yet
+	for _, entry := range slices.DeleteFunc(entries, isProbe) {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, entry.Name())))
+	}
+	return err
 }
 
 func (s *Scene) write(file File) error {
@@ -156,7 +171,7 @@ func (s *Scene) walk(visit func(name, path string, entry fs.DirEntry) error) err
 	for _, top := range []string{Project, Home, Temp} {
 		root := s.Path(top)
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil {
+			if err == nil && !isProbe(entry) {
 				name := strings.TrimPrefix(top+filepath.ToSlash(path[len(root):]), Project+"/")
 				failures = errors.Join(failures, visit(name, path, entry))
 			}

@@ -4,7 +4,7 @@
 
 # Returns the reading and the writing stream.
 function New-Pipe([long]$limit) {
-    $pipe = @{ Parts = [Collections.Generic.List[string]]::new(); Size = 0; Total = 0L; Limit = $limit; Ended = $false; Abandoned = $false; ReadId = $null }
+    $pipe = @{ Parts = [Collections.Generic.List[string]]::new(); Size = 0; Total = 0L; Deadline = $null; Limit = $limit; Ended = $false; Abandoned = $false; ReadId = $null }
     @{ Pipe = $pipe; Buffer = ''; At = 0; Uses = 1; Kind = 'pipe'; Id = $null }
     ($pipe.Writer = @{ Pipe = $pipe; Buffer = ''; At = 0; Uses = 1; Kind = 'pipe'; Id = $null; Credit = 1MB; Written = $true })
 }
@@ -14,6 +14,7 @@ function Write-Pipe($out, [string]$bytes) {
     if (-not $out.Written) { return $false }
     $pipe = $out.Pipe
     [Threading.Monitor]::Enter($pipe)
+    $pipe.Total += $bytes.Length
     $queued = $null -eq $out.Id
     if ($queued -and -not $pipe.Abandoned) {
         $pipe.Parts.Add($bytes)
@@ -27,7 +28,6 @@ function Write-Pipe($out, [string]$bytes) {
         }
     }
     [Threading.Monitor]::Exit($pipe)
-    $pipe.Total += $bytes.Length
     if ($queued -and $pipe.Abandoned -and -not (Test-Buffered $pipe $bytes)) { $sh.Status = 141; break process }
     $queued
 }

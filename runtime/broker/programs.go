@@ -19,6 +19,9 @@ const (
 
 	// longestArgument keeps a command line within what Windows takes, however it is quoted.
 	longestArgument = 8000
+
+	// interruptDelay is how much later than a program this process may hear of the same Ctrl+C.
+	interruptDelay = 3 * time.Second
 )
 
 func (s *session) serveProgram(verb string, r request) (reply, error) {
@@ -77,7 +80,7 @@ func (s *session) status(l *lane, p *process.Process) string {
 		select {
 		case <-s.order.Relay.news(l):
 		case <-s.ctx.Done():
-		case <-time.After(time.Second):
+		case <-time.After(interruptDelay):
 		}
 	}
 	return strconv.Itoa(p.Status())

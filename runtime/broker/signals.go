@@ -1,6 +1,8 @@
 package broker
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -27,11 +29,11 @@ func (r *Relay) Traps(condition string) bool {
 	return r.trapped[condition]
 }
 
-// Waiting reports whether a native program is running in the foreground.
-func (r *Relay) Waiting() bool {
+// Foreground returns the native programs for which the command is waiting.
+func (r *Relay) Foreground() []*process.Process {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return len(r.foreground) > 0
+	return slices.Collect(maps.Keys(r.foreground))
 }
 
 // Deliver has the shell act on a signal at its next chance. One that stops the command also

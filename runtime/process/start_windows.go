@@ -199,7 +199,7 @@ func (p *Process) wait() {
 	if _, err := windows.WaitForSingleObject(p.handle, windows.INFINITE); err == nil {
 		_ = windows.GetExitCodeProcess(p.handle, &code)
 	}
-	p.status = exitStatus(code)
+	p.status, p.interrupted = exitStatus(code), !p.own && code == uint32(windows.STATUS_CONTROL_C_EXIT)
 	p.tree.mu.Lock()
 	defer p.tree.mu.Unlock()
 	p.tree.forget(p)

@@ -53,7 +53,9 @@ func (s *stopper) watch(outer context.Context, c *Command) (context.Context, con
 	if outer.Err() != nil {
 		cancel(context.Cause(outer))
 	}
+	outer, interrupt := context.WithCancelCause(outer)
 	go func() {
+		defer interrupt(nil)
 		for ctx.Err() == nil {
 			var cause error
 			select {
@@ -63,7 +65,7 @@ func (s *stopper) watch(outer context.Context, c *Command) (context.Context, con
 				cause = context.Cause(outer)
 			case received := <-c.Signals:
 				number, _ := received.(syscall.Signal)
-				if cause = SignalError(number); s.passOn(number, c) {
+				if cause = SignalError(number); s.passOn(number, c, interrupt) {
 					continue
 				}
 			}
@@ -75,16 +77,29 @@ func (s *stopper) watch(outer context.Context, c *Command) (context.Context, con
 }
 
 // passOn reports whether the command handles a signal and goes on.
-func (s *stopper) passOn(number syscall.Signal, c *Command) bool {
+func (s *stopper) passOn(number syscall.Signal, c *Command, interrupt context.CancelCauseFunc) bool {
 	switch {
 	case number == syscall.SIGINT:
 		// On Windows, Ctrl+C reaches all who share the console. An interactive program decides what it means.
-		return runtime.GOOS == "windows" && isTerminal(c.Files[0]) && isTerminal(c.Files[1]) && (s.direct.Load() || s.relay.Waiting())
+		return runtime.GOOS == "windows" && isTerminal(c.Files[0]) && isTerminal(c.Files[1]) && (s.direct.Load() || s.follow(interrupt))
 	case number == syscall.SIGTERM || !s.relay.Traps(signalName(number)):
 		return false
 	}
 	s.relay.Deliver(int(number), signalName(number), false)
 	return true
+}
+
+// follow reports whether a program is in the foreground. As in bash, a Ctrl+C that ends one ends the command.
+func (s *stopper) follow(interrupt context.CancelCauseFunc) bool {
+	programs := s.relay.Foreground()
+	for _, p := range programs {
+		go func() {
+			if p.Interrupted() {
+				interrupt(SignalError(syscall.SIGINT))
+			}
+		}()
+	}
+	return len(programs) > 0
 }
 
 func (s *stopper) stop(ctx context.Context, cause error) {

@@ -122,19 +122,40 @@ func (d desktop) wantStatus(command *exec.Cmd, want int) {
 
 func TestStoppingOnWindows(t *testing.T) {
 	d := newDesktop(t)
-	t.Run("Ctrl+C ends the tree", func(t *testing.T) {
-		d := d.in(t)
-		pips := d.start(d.Command("run", family+"; echo > after"))
-		programs := d.programs("orphan", "back", "front")
-		if err := exec.Command(d.tool, "--quiet", "--interrupt="+strconv.Itoa(pips.Process.Pid)).Run(); err != nil {
-			t.Fatal(err)
-		}
-		d.wantStatus(pips, 130)
-		d.wantEnded(programs)
-		if _, err := os.Stat(filepath.Join(d.Dir, "after")); err == nil {
-			t.Error("the command went on")
-		}
-	})
+	for name, c := range map[string]struct {
+		terminal bool
+		rest     string
+	}{
+		"Ctrl+C ends the tree":                      {false, ""},
+		"Ctrl+C ends a program that catches it":     {false, " --catch"},
+		"Ctrl+C at a terminal ends the tree":        {true, ""},
+		"Ctrl+C at a terminal ends a pipeline":      {true, " | cat"},
+		"Ctrl+C at a terminal is up to the program": {true, " --catch"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := d.in(t)
+			pips := d.Command("run", family+c.rest+"; echo > after")
+			if c.terminal {
+				pips.Path, pips.Args = d.tool, append([]string{d.tool, "--terminal"}, pips.Args...)
+			}
+			d.start(pips)
+			programs := d.programs("orphan", "back", "front")
+			if err := exec.Command(d.tool, "--quiet", "--interrupt="+strconv.Itoa(pips.Process.Pid)).Run(); err != nil {
+				t.Fatal(err)
+			}
+			if c.terminal && c.rest == " --catch" {
+				if programs["front"].endsWithin(300 * time.Millisecond) {
+					t.Fatal("the program was ended")
+				}
+				_ = windows.TerminateProcess(windows.Handle(programs["front"]), uint32(windows.STATUS_CONTROL_C_EXIT))
+			}
+			d.wantStatus(pips, 130)
+			d.wantEnded(programs)
+			if _, err := os.Stat(filepath.Join(d.Dir, "after")); err == nil {
+				t.Error("the command went on")
+			}
+		})
+	}
 	for name, args := range map[string][]string{
 		"warm": {"PI_PS_WARM=1", family},
 		"cold": {"PI_PS_WARM=0", family},

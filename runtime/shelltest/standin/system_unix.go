@@ -7,6 +7,11 @@ import (
 	"syscall"
 )
 
+const terminalIn, terminalOut = "/dev/tty", "/dev/tty"
+
+// endOnInterrupt is the system's own way here.
+func endOnInterrupt() {}
+
 // apart keeps a command's `kill 0` from the server.
 func apart() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 

@@ -2,10 +2,23 @@ package main
 
 import (
 	"os"
+	"os/signal"
 	"syscall"
 
 	"golang.org/x/sys/windows"
 )
+
+const terminalIn, terminalOut = "CONIN$", "CONOUT$"
+
+// endOnInterrupt has Ctrl+C end this program with Windows' own status for that, where Wine 8 gives 0.
+func endOnInterrupt() {
+	pressed := make(chan os.Signal, 1)
+	signal.Notify(pressed, os.Interrupt)
+	go func() {
+		<-pressed
+		os.Exit(int(windows.STATUS_CONTROL_C_EXIT))
+	}()
+}
 
 // apart starts a command with no console, as an agent does.
 func apart() *syscall.SysProcAttr {

@@ -18,6 +18,14 @@ func tool(name string, args []string) int {
 		_, _ = io.Copy(os.Stdout, os.Stdin)
 		return 0
 	}
+	if len(args) > 1 && args[0] == "--terminal" {
+		return atTerminal(args[1:])
+	}
+	if slices.Contains(args, "--catch") {
+		catchInterrupt()
+	} else {
+		endOnInterrupt()
+	}
 	if !slices.Contains(args, "--quiet") {
 		report(name, args)
 	}

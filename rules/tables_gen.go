@@ -1133,7 +1133,7 @@ var commandCp = Command{
 		},
 		{
 			Name:     "cp-plain",
-			Source:   Place{"files-change.rules", 123, 129},
+			Source:   Place{"files-change.rules", 123, 130},
 			Match:    []string{"cp a.txt b.txt", "cp -r src out"},
 			excluded: []int{2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16},
 			idioms: []idiomForm{
@@ -1146,6 +1146,7 @@ var commandCp = Command{
 			},
 			caveats: []remark{
 				{when: &guard{op: opGiven, index: 1}, text: "copies what a link leads to, not the link"},
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}}}, {op: opCall, index: 18}}}, text: "makes an empty folder for a source that is a folder"},
 			},
 		},
 	},
@@ -1154,7 +1155,7 @@ var commandCp = Command{
 var commandMv = Command{
 	Names:   []string{"mv"},
 	Summary: "mv renames files and folders, by case too. It follows no link.",
-	Source:  Place{"files-change.rules", 132, 141},
+	Source:  Place{"files-change.rules", 133, 142},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -1189,14 +1190,14 @@ var commandMv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mv-two-targets",
-			Source: Place{"files-change.rules", 143, 146},
+			Source: Place{"files-change.rules", 144, 147},
 			Match:  []string{"mv -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 5}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "mv",
-			Source: Place{"files-change.rules", 148, 151},
+			Source: Place{"files-change.rules", 149, 152},
 			Match:  []string{"mv a.txt b.txt", "mv -n -t dir a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Files "},
@@ -1208,18 +1209,18 @@ var commandMv = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 5},
 				{kind: namedPiece, text: "-Verbose", index: 6},
 				{text: " "},
-				{kind: callPiece, index: 18},
+				{kind: callPiece, index: 19},
 			}},
 		},
 		{
 			Name:     "mv-plain",
-			Source:   Place{"files-change.rules", 153, 157},
+			Source:   Place{"files-change.rules", 154, 158},
 			Match:    []string{"mv a.txt b.txt", "mv -f a.txt b.txt dir"},
 			excluded: []int{1, 2, 3, 5, 6},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opEqual, value: "force"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 19},
+					{kind: callPiece, index: 20},
 					{text: " -Force"},
 				}},
 			},
@@ -1230,7 +1231,7 @@ var commandMv = Command{
 var commandLn = Command{
 	Names:   []string{"ln"},
 	Summary: "ln makes hard and symbolic links.",
-	Source:  Place{"files-change.rules", 160, 173},
+	Source:  Place{"files-change.rules", 161, 174},
 	usage:   1,
 	holes: []hole{
 		{name: "symbolic"},
@@ -1277,14 +1278,14 @@ var commandLn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ln-relative-hard",
-			Source: Place{"files-change.rules", 175, 178},
+			Source: Place{"files-change.rules", 176, 179},
 			Match:  []string{"ln -r a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot do --relative without --symbolic"},
 		},
 		{
 			Name:   "ln",
-			Source: Place{"files-change.rules", 180, 183},
+			Source: Place{"files-change.rules", 181, 184},
 			Match:  []string{"ln -s a.txt link", "ln -sfn dir link", "ln a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Links "},
@@ -1299,18 +1300,18 @@ var commandLn = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 8},
 				{kind: namedPiece, text: "-Verbose", index: 9},
 				{text: " "},
-				{kind: callPiece, index: 20},
+				{kind: callPiece, index: 21},
 			}},
 		},
 		{
 			Name:     "ln-plain",
-			Source:   Place{"files-change.rules", 185, 190},
+			Source:   Place{"files-change.rules", 186, 191},
 			Match:    []string{"ln -s a.txt link"},
 			excluded: []int{1, 4, 5, 6, 7, 8, 9},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opEqual, index: 2, value: "force"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 21},
+					{kind: callPiece, index: 22},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 2}, body: []piece{
 						{text: " -Force"},
 					}},
@@ -1324,7 +1325,7 @@ var commandLn = Command{
 var commandTouch = Command{
 	Names:   []string{"touch"},
 	Summary: "touch sets times, and makes files that are missing. It never empties one.",
-	Source:  Place{"files-change.rules", 193, 202},
+	Source:  Place{"files-change.rules", 194, 203},
 	usage:   1,
 	holes: []hole{
 		{name: "which", kind: textHole, list: true},
@@ -1353,14 +1354,14 @@ var commandTouch = Command{
 	Rules: []*Rule{
 		{
 			Name:   "touch-two-sources",
-			Source: Place{"files-change.rules", 204, 207},
+			Source: Place{"files-change.rules", 205, 208},
 			Match:  []string{"touch -t 202401010000 -d today a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 5}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot specify times from more than one source"},
 		},
 		{
 			Name:   "touch",
-			Source: Place{"files-change.rules", 209, 212},
+			Source: Place{"files-change.rules", 210, 213},
 			Match:  []string{"touch a.txt", "touch -d yesterday a.txt", "touch -t 202401021530 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileTimes "},
@@ -1373,19 +1374,19 @@ var commandTouch = Command{
 				{kind: namedPiece, text: "-Reference", index: 5},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 4}, body: []piece{
 					{text: " -Date "},
-					{kind: callPiece, index: 22},
+					{kind: callPiece, index: 23},
 				}},
 			}},
 		},
 		{
 			Name:     "touch-now",
-			Source:   Place{"files-change.rules", 214, 218},
+			Source:   Place{"files-change.rules", 215, 219},
 			Match:    []string{"touch a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5},
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "foreach ($file in "},
-					{kind: callPiece, index: 23},
+					{kind: callPiece, index: 24},
 					{text: ") { if (Test-Path -LiteralPath $file) { (Get-Item -LiteralPath $file -Force).LastWriteTime = Get-Date } else { New-Item $file | Out-Null } }"},
 				}},
 			},
@@ -1396,7 +1397,7 @@ var commandTouch = Command{
 var commandTruncate = Command{
 	Names:   []string{"truncate"},
 	Summary: "truncate sets the size of files.",
-	Source:  Place{"files-change.rules", 221, 227},
+	Source:  Place{"files-change.rules", 222, 228},
 	Yields:  true,
 	usage:   1,
 	holes: []hole{
@@ -1416,14 +1417,14 @@ var commandTruncate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "truncate-no-size",
-			Source: Place{"files-change.rules", 229, 232},
+			Source: Place{"files-change.rules", 230, 233},
 			Match:  []string{"truncate a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "you must specify either ‘--size’ or ‘--reference’"},
 		},
 		{
 			Name:   "truncate",
-			Source: Place{"files-change.rules", 234, 237},
+			Source: Place{"files-change.rules", 235, 238},
 			Match:  []string{"truncate -s 0 a.log", "truncate -s +1K a.bin"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileSizes "},
@@ -1433,13 +1434,13 @@ var commandTruncate = Command{
 				{kind: namedPiece, text: "-Existing", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
 					{text: " "},
-					{kind: callPiece, index: 24},
+					{kind: callPiece, index: 25},
 				}},
 			}},
 		},
 		{
 			Name:     "truncate-empty",
-			Source:   Place{"files-change.rules", 239, 243},
+			Source:   Place{"files-change.rules", 240, 244},
 			Match:    []string{"truncate -s 0 a.log"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opEqual, value: "0"},
@@ -1457,7 +1458,7 @@ var commandTruncate = Command{
 var commandChmod = Command{
 	Names:   []string{"chmod"},
 	Summary: "chmod sets permissions. On Windows only the right to write a file has an effect.",
-	Source:  Place{"files-change.rules", 246, 255},
+	Source:  Place{"files-change.rules", 247, 256},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1490,7 +1491,7 @@ var commandChmod = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chmod-reference",
-			Source: Place{"files-change.rules", 257, 260},
+			Source: Place{"files-change.rules", 258, 261},
 			Match:  []string{"chmod --reference=a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
 			exact: &exactForm{template: []piece{
@@ -1507,7 +1508,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-minus",
-			Source: Place{"files-change.rules", 262, 265},
+			Source: Place{"files-change.rules", 263, 266},
 			Match:  []string{"chmod -x run.sh", "chmod -R -w docs"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
 			exact: &exactForm{template: []piece{
@@ -1516,7 +1517,7 @@ var commandChmod = Command{
 				{text: ") + "},
 				{kind: holePiece, index: 6},
 				{text: ") "},
-				{kind: callPiece, index: 25},
+				{kind: callPiece, index: 26},
 				{text: " -Warn "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -1525,20 +1526,20 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-nothing",
-			Source: Place{"files-change.rules", 267, 270},
+			Source: Place{"files-change.rules", 268, 271},
 			Match:  []string{"chmod 644"},
 			when:   &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 6}}}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chmod",
-			Source: Place{"files-change.rules", 272, 275},
+			Source: Place{"files-change.rules", 273, 276},
 			Match:  []string{"chmod +x run.sh", "chmod -R u=rwX,go= private"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileModes "},
 				{kind: holePiece, index: 6},
 				{text: " "},
-				{kind: callPiece, index: 26},
+				{kind: callPiece, index: 27},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -1547,7 +1548,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:     "chmod-executable",
-			Source:   Place{"files-change.rules", 277, 282},
+			Source:   Place{"files-change.rules", 278, 283},
 			Match:    []string{"chmod +x run.sh"},
 			excluded: []int{0, 1, 2, 3, 4},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 6}, {op: opAny, parts: []guard{{op: opEqual, index: 5, value: "+x"}, {op: opEqual, index: 5, value: "a+x"}, {op: opEqual, index: 5, value: "755"}, {op: opEqual, index: 5, value: "u+x"}}}}},
@@ -1582,7 +1583,7 @@ var commandChmod = Command{
 var commandChown = Command{
 	Names:   []string{"chown", "chgrp"},
 	Summary: "chown and chgrp set owners. On Windows they check their arguments and change nothing.",
-	Source:  Place{"files-change.rules", 285, 294},
+	Source:  Place{"files-change.rules", 286, 295},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1613,7 +1614,7 @@ var commandChown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chown-reference",
-			Source: Place{"files-change.rules", 296, 299},
+			Source: Place{"files-change.rules", 297, 300},
 			Match:  []string{"chown --reference=a.txt b.txt"},
 			when:   &guard{op: opGiven, index: 4},
 			exact: &exactForm{template: []piece{
@@ -1634,14 +1635,14 @@ var commandChown = Command{
 		},
 		{
 			Name:   "chown-nothing",
-			Source: Place{"files-change.rules", 301, 304},
+			Source: Place{"files-change.rules", 302, 305},
 			Match:  []string{"chown root"},
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chown",
-			Source: Place{"files-change.rules", 306, 309},
+			Source: Place{"files-change.rules", 307, 310},
 			Match:  []string{"chown -R me:staff dir", "chgrp staff a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileOwners "},
@@ -1776,9 +1777,9 @@ var commandLs = Command{
 				{text: "Write-Listing "},
 				{kind: holePiece, index: 27},
 				{text: " "},
-				{kind: callPiece, index: 27},
-				{text: " "},
 				{kind: callPiece, index: 28},
+				{text: " "},
+				{kind: callPiece, index: 29},
 				{text: " "},
 				{kind: namedPiece, text: "-Self", index: 16},
 				{kind: namedPiece, text: "-Recursive", index: 17},
@@ -1802,7 +1803,7 @@ var commandLs = Command{
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opEqual, index: 10, value: "human-readable"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 29},
+					{kind: callPiece, index: 30},
 				}},
 			},
 		},
@@ -1849,7 +1850,7 @@ var commandStat = Command{
 				{text: "Write-Statuses "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 30},
+				{kind: callPiece, index: 31},
 				{text: " "},
 				{kind: namedPiece, text: "-Follow", index: 3},
 			}},
@@ -1862,9 +1863,9 @@ var commandStat = Command{
 			when:     &guard{op: opEqual, value: "%s"},
 			idioms: []idiomForm{
 				{template: []piece{
-					{text: "(Get-Item "},
+					{text: "Get-Item "},
 					{kind: holePiece, index: 5, style: pathStyle},
-					{text: " -Force).Length"},
+					{text: " -Force | ForEach-Object Length"},
 				}},
 			},
 		},
@@ -1963,7 +1964,7 @@ var commandDu = Command{
 				{text: "Write-Usage "},
 				{kind: holePiece, index: 14},
 				{text: " "},
-				{kind: callPiece, index: 31},
+				{kind: callPiece, index: 32},
 				{text: " "},
 				{kind: namedPiece, text: "-Depth"},
 				{kind: namedPiece, text: "-All", index: 1},
@@ -1977,11 +1978,11 @@ var commandDu = Command{
 				{kind: namedPiece, text: "-Zero", index: 13},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 10}, body: []piece{
 					{text: " -Exclude "},
-					{kind: callPiece, index: 32},
+					{kind: callPiece, index: 33},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
 					{text: " -Threshold "},
-					{kind: callPiece, index: 33},
+					{kind: callPiece, index: 34},
 				}},
 			}},
 		},
@@ -1993,12 +1994,12 @@ var commandDu = Command{
 			when:     &guard{op: opAll, parts: []guard{{op: opEqual, value: "0"}, {op: opNot, parts: []guard{{op: opMany, index: 14}}}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{text: "(Get-ChildItem "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 14}, body: []piece{
+						{text: "Get-Item "},
 						{kind: holePiece, index: 14, style: pathStyle},
-						{text: " "},
+						{text: " -Force | "},
 					}},
-					{text: "-Recurse -Force -File | Measure-Object Length -Sum).Sum"},
+					{text: "Get-ChildItem -Recurse -Force -File | Measure-Object Length -Sum | ForEach-Object Sum"},
 				}},
 			},
 			caveats: []remark{
@@ -2058,9 +2059,9 @@ var commandDf = Command{
 				{text: "Write-FreeSpace "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 34},
-				{text: " "},
 				{kind: callPiece, index: 35},
+				{text: " "},
+				{kind: callPiece, index: 36},
 				{text: " "},
 				{kind: namedPiece, text: "-Types", index: 5},
 				{kind: namedPiece, text: "-Others", index: 6},
@@ -2173,11 +2174,11 @@ var commandTree = Command{
 				{kind: namedPiece, text: "-Silent", index: 16},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 6}, body: []piece{
 					{text: " -Only "},
-					{kind: callPiece, index: 36},
+					{kind: callPiece, index: 37},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 7}, body: []piece{
 					{text: " -Ignore "},
-					{kind: callPiece, index: 37},
+					{kind: callPiece, index: 38},
 				}},
 			}},
 		},
@@ -2310,7 +2311,7 @@ var commandBasename = Command{
 					{text: "(Split-Path "},
 					{kind: holePiece, index: 3},
 					{text: " -Leaf) -creplace ('(?<=.)' + [regex]::Escape("},
-					{kind: callPiece, index: 38},
+					{kind: callPiece, index: 39},
 					{text: ") + '$')"},
 				}},
 			},
@@ -2568,7 +2569,7 @@ var commandMktemp = Command{
 			Match:  []string{"mktemp", "mktemp -d", "mktemp -t build.XXXXXX"},
 			exact: &exactForm{template: []piece{
 				{text: "New-TemporaryName "},
-				{kind: callPiece, index: 39},
+				{kind: callPiece, index: 40},
 				{text: " "},
 				{kind: namedPiece, text: "-Folder", index: 3},
 				{kind: namedPiece, text: "-Directory"},
@@ -2610,11 +2611,11 @@ var commandFind = Command{
 			Source: Place{"find.rules", 8, 12},
 			Match:  []string{"find . -name '*.ts'", "find src -type f -exec wc -l {} +"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 40},
+				{kind: callPiece, index: 41},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 41},
+					{kind: callPiece, index: 42},
 				}},
 			},
 		},
@@ -2676,7 +2677,7 @@ var commandXargs = Command{
 				{text: "Invoke-Batches "},
 				{kind: holePiece, index: 8},
 				{text: " "},
-				{kind: callPiece, index: 42},
+				{kind: callPiece, index: 43},
 				{text: " "},
 				{kind: namedPiece, text: "-Stop", index: 2},
 				{kind: namedPiece, text: "-Bytes", index: 3},
@@ -2693,7 +2694,7 @@ var commandXargs = Command{
 			excluded: []int{2, 3, 4, 6, 7},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 43},
+					{kind: callPiece, index: 44},
 				}},
 			},
 		},
@@ -2942,7 +2943,7 @@ var commandPrintf = Command{
 			Source: Place{"printf.rules", 14, 17},
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 50},
+				{kind: callPiece, index: 51},
 			}},
 		},
 		{
@@ -2953,7 +2954,7 @@ var commandPrintf = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 46},
+					{kind: callPiece, index: 47},
 				}},
 			},
 		},
@@ -3189,7 +3190,7 @@ var commandPip = Command{
 			Source:  Place{"python.rules", 117, 121},
 			Match:   []string{"pip install --upgrade pip"},
 			Skip:    []string{"pip install pip rich"},
-			when:    &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 52}, {op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}}},
+			when:    &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 53}, {op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}}},
 			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv, which needs no pip: leave this step out"},
 		},
 		{
@@ -3225,10 +3226,10 @@ var commandPip = Command{
 			Source: Place{"python.rules", 131, 135},
 			Match:  []string{"pip install -e .", "pip install '.[dev,test]'"},
 			Skip:   []string{"pip install -e ../library"},
-			when:   &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 53}, {op: opNot, parts: []guard{{op: opGiven}}}}},
+			when:   &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 54}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
 				{text: "uv sync "},
-				{kind: callPiece, index: 54},
+				{kind: callPiece, index: 55},
 			}},
 		},
 		{
@@ -3246,7 +3247,7 @@ var commandPip = Command{
 				{kind: holePiece, index: 23},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
-					{kind: callPiece, index: 55},
+					{kind: callPiece, index: 56},
 				}},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 12}, body: []piece{
@@ -3307,11 +3308,11 @@ var commandPip = Command{
 			when:   &guard{op: opEqual, index: 22, value: "cache"},
 			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
 				{text: "uv cache "},
-				{kind: guardedPiece, when: &guard{op: opCall, index: 56}, body: []piece{
+				{kind: guardedPiece, when: &guard{op: opCall, index: 57}, body: []piece{
 					{text: "clean"},
 				}},
 				{text: " "},
-				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opCall, index: 57}}}, body: []piece{
+				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opCall, index: 58}}}, body: []piece{
 					{text: "dir"},
 				}},
 			}},
@@ -3401,7 +3402,7 @@ var commandPoetry = Command{
 			when:   &guard{op: opEqual, value: "update"},
 			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
 				{text: "uv sync "},
-				{kind: callPiece, index: 58},
+				{kind: callPiece, index: 59},
 			}},
 		},
 		{
@@ -3487,7 +3488,7 @@ var commandPoetryAdd = Command{
 				{kind: namedPiece, text: "-Extras", index: 3},
 				{kind: namedPiece, text: "-Optional", index: 4},
 				{text: " "},
-				{kind: callPiece, index: 59},
+				{kind: callPiece, index: 60},
 			}},
 		},
 		{
@@ -3546,13 +3547,13 @@ var commandPoetryInstall = Command{
 			Match:  []string{"poetry-install --no-root"},
 			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
 				{text: "uv sync "},
-				{kind: callPiece, index: 60},
-				{text: " "},
 				{kind: callPiece, index: 61},
 				{text: " "},
 				{kind: callPiece, index: 62},
 				{text: " "},
 				{kind: callPiece, index: 63},
+				{text: " "},
+				{kind: callPiece, index: 64},
 				{text: " "},
 				{kind: namedPiece, text: "-AllExtras", index: 4},
 				{kind: namedPiece, text: "-AllGroups", index: 5},
@@ -3695,14 +3696,14 @@ var commandGrep = Command{
 			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Search-Files "},
-				{kind: callPiece, index: 64},
+				{kind: callPiece, index: 65},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 65},
+					{kind: callPiece, index: 66},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 66},
+					{kind: callPiece, index: 67},
 				}},
 			},
 		},
@@ -3762,14 +3763,14 @@ var commandSed = Command{
 			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Stream "},
-				{kind: callPiece, index: 67},
+				{kind: callPiece, index: 68},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 68},
+					{kind: callPiece, index: 69},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 69},
+					{kind: callPiece, index: 70},
 				}},
 			},
 		},
@@ -3825,7 +3826,7 @@ var commandSeq = Command{
 			Source: Place{"seq.rules", 11, 14},
 			Match:  []string{"seq 5", "seq -w 8 10", "seq -s, 5 -2 -1", "seq -f %.2f 0 0.5 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 70},
+				{kind: callPiece, index: 71},
 			}},
 		},
 		{
@@ -3836,7 +3837,7 @@ var commandSeq = Command{
 			excluded: []int{1},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 71},
+					{kind: callPiece, index: 72},
 				}},
 			},
 		},
@@ -3860,7 +3861,7 @@ var commandEval = Command{
 			Source: Place{"shell-commands.rules", 9, 12},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 72},
+				{kind: callPiece, index: 73},
 			}},
 		},
 	},
@@ -3899,7 +3900,7 @@ var commandSource = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: ". "},
-					{kind: callPiece, index: 49},
+					{kind: callPiece, index: 50},
 				}},
 			},
 		},
@@ -3909,7 +3910,7 @@ var commandSource = Command{
 			Source:  Place{"python.rules", 58, 62},
 			Match:   []string{"source .venv/bin/activate", ". venv/Scripts/Activate.ps1"},
 			Skip:    []string{"source .env"},
-			when:    &guard{op: opCall, index: 51},
+			when:    &guard{op: opCall, index: 52},
 			verdict: &verdictForm{text: "python"},
 		},
 	},
@@ -3930,7 +3931,7 @@ var commandBash = Command{
 			Source: Place{"shell-commands.rules", 35, 38},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 73},
+				{kind: callPiece, index: 74},
 			}},
 		},
 	},
@@ -4032,7 +4033,7 @@ var commandCommand = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, template: []piece{
 					{text: "Get-Command "},
-					{kind: callPiece, index: 48},
+					{kind: callPiece, index: 49},
 					{text: " -ErrorAction Ignore | ForEach-Object Source"},
 				}},
 			},
@@ -4314,7 +4315,7 @@ var commandTest = Command{
 			Source: Place{"shell-control.rules", 37, 40},
 			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 74},
+				{kind: callPiece, index: 75},
 			}},
 		},
 		{
@@ -4323,7 +4324,7 @@ var commandTest = Command{
 			Match:  []string{"test -f a.txt", "[ a = b ]"},
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
-					{kind: callPiece, index: 44},
+					{kind: callPiece, index: 45},
 				}},
 			},
 		},
@@ -4347,7 +4348,7 @@ var commandExit = Command{
 			Match:  []string{"exit", "exit 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Shell "},
-				{kind: callPiece, index: 75},
+				{kind: callPiece, index: 76},
 			}},
 		},
 	},
@@ -4370,7 +4371,7 @@ var commandReturn = Command{
 			Match:  []string{"return", "return 1"},
 			exact: &exactForm{template: []piece{
 				{text: "if ($sh.Call) { $sh.Status = "},
-				{kind: callPiece, index: 76},
+				{kind: callPiece, index: 77},
 				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
 			}},
 		},
@@ -4393,7 +4394,7 @@ var commandBreak = Command{
 			Source: Place{"shell-control.rules", 73, 76},
 			Match:  []string{"break", "continue 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 77},
+				{kind: callPiece, index: 78},
 			}},
 		},
 	},
@@ -4420,7 +4421,7 @@ var commandTrap = Command{
 			Source: Place{"shell-control.rules", 88, 91},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 78},
+				{kind: callPiece, index: 79},
 			}},
 		},
 	},
@@ -4603,7 +4604,7 @@ var commandCd = Command{
 				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Set-Location $HOME"},
 				}},
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 47}}}, template: []piece{
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 48}}}, template: []piece{
 					{text: "Set-Location "},
 					{kind: holePiece, index: 1, style: pathStyle},
 				}},
@@ -4852,7 +4853,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 79},
+				{kind: callPiece, index: 80},
 			}},
 		},
 	},
@@ -4910,7 +4911,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 36, 39},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 80},
+				{kind: callPiece, index: 81},
 			}},
 		},
 	},
@@ -4945,7 +4946,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 54, 57},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 81},
+				{kind: callPiece, index: 82},
 			}},
 		},
 	},
@@ -5014,7 +5015,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 91, 94},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 83},
 			}},
 		},
 		{
@@ -5023,7 +5024,7 @@ var commandEcho = Command{
 			Match:  []string{"echo hello", "echo -n hello"},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 45},
+					{kind: callPiece, index: 46},
 				}},
 			},
 		},
@@ -5069,7 +5070,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 83},
+				{kind: callPiece, index: 84},
 			}},
 		},
 		{
@@ -5214,7 +5215,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 84}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 85}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -5263,7 +5264,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 85},
+					{kind: callPiece, index: 86},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -5296,7 +5297,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 86},
+					{kind: callPiece, index: 87},
 				}},
 			},
 		},
@@ -5653,10 +5654,10 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -5}, template: []piece{
-					{kind: callPiece, index: 87},
+					{kind: callPiece, index: 88},
 				}},
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 88},
+					{kind: callPiece, index: 89},
 				}},
 			},
 		},
@@ -5779,7 +5780,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 89},
+				{kind: callPiece, index: 90},
 			}},
 		},
 		{
@@ -5787,7 +5788,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 90},
+			when:   &guard{op: opCall, index: 91},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -5826,11 +5827,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 91},
+					{kind: callPiece, index: 92},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 92}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 93}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -5903,7 +5904,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 93},
+				{kind: callPiece, index: 94},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5924,12 +5925,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 94},
+					{kind: callPiece, index: 95},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 95},
+					{kind: callPiece, index: 96},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -6025,7 +6026,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 96},
+				{kind: callPiece, index: 97},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -6047,12 +6048,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 97},
+					{kind: callPiece, index: 98},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 98},
+					{kind: callPiece, index: 99},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -6255,7 +6256,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 99},
+				{kind: callPiece, index: 100},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -6274,7 +6275,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 100},
+					{kind: callPiece, index: 101},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -6298,7 +6299,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 101},
+				{kind: callPiece, index: 102},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -6418,7 +6419,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 102},
+				{kind: callPiece, index: 103},
 			}},
 		},
 		{
@@ -6482,7 +6483,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 103},
+				{kind: callPiece, index: 104},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -6498,7 +6499,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 104, style: pathStyle},
+					{kind: callPiece, index: 105, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -6598,7 +6599,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 105},
+				{kind: callPiece, index: 106},
 			}},
 		},
 		{
@@ -6608,7 +6609,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 106},
+					{kind: callPiece, index: 107},
 				}},
 			},
 			caveats: []remark{
@@ -6649,11 +6650,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 107},
+				{kind: callPiece, index: 108},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 108},
+					{kind: callPiece, index: 109},
 				}},
 			},
 		},
@@ -6695,7 +6696,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 109},
+				{kind: callPiece, index: 110},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -6709,7 +6710,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { @($input) -join "},
-					{kind: callPiece, index: 110},
+					{kind: callPiece, index: 111},
 					{text: " }"},
 				}},
 			},
@@ -6766,7 +6767,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 111},
+				{kind: callPiece, index: 112},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -6913,7 +6914,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 112},
+				{kind: callPiece, index: 113},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -6928,15 +6929,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 113},
+					{kind: callPiece, index: 114},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 114},
+					{kind: callPiece, index: 115},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 115},
+					{kind: callPiece, index: 116},
 				}},
 			},
 			caveats: []remark{
@@ -6952,7 +6953,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (@($input) -join \"`n\")[0.."},
-					{kind: callPiece, index: 116},
+					{kind: callPiece, index: 117},
 					{text: "] }"},
 				}},
 			},
@@ -7012,7 +7013,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 117},
+				{kind: callPiece, index: 118},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -7024,9 +7025,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 118},
-				{text: " -Start { Select-Tail "},
 				{kind: callPiece, index: 119},
+				{text: " -Start { Select-Tail "},
+				{kind: callPiece, index: 120},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -7043,7 +7044,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 120},
+					{kind: callPiece, index: 121},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -7051,7 +7052,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 121},
+					{kind: callPiece, index: 122},
 				}},
 			},
 			caveats: []remark{
@@ -7068,7 +7069,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 122},
+					{kind: callPiece, index: 123},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -7076,11 +7077,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 123},
+					{kind: callPiece, index: 124},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 124},
+					{kind: callPiece, index: 125},
 				}},
 			},
 			caveats: []remark{
@@ -7096,7 +7097,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 125},
+					{kind: callPiece, index: 126},
 					{text: "..-1] }"},
 				}},
 			},
@@ -7142,7 +7143,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 126},
+				{kind: callPiece, index: 127},
 			}},
 		},
 		{
@@ -7260,18 +7261,23 @@ var commandTee = Command{
 			}},
 		},
 		{
-			Name:   "tee-file",
-			Source: Place{"text-files.rules", 186, 191},
-			Match:  []string{"tee out.txt", "tee -a a.log"},
-			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 1}}}}},
+			Name:    "tee-file",
+			Summary: "Tee-Object opens its file at the first line, so with no input it would leave an old one as it is.",
+			Source:  Place{"text-files.rules", 187, 192},
+			Match:   []string{"tee out.txt", "tee -a a.log"},
+			when:    &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 1}}}}},
 			idioms: []idiomForm{
 				{piped: true, when: &guard{op: opGiven}, template: []piece{
-					{text: "Tee-Object -FilePath "},
+					{text: "ForEach-Object { Out-File -LiteralPath "},
+					{kind: holePiece, index: 1},
+					{text: " -Append } { $_ } | Tee-Object -FilePath "},
 					{kind: holePiece, index: 1},
 					{text: " -Append"},
 				}},
 				{piped: true, template: []piece{
-					{text: "Tee-Object "},
+					{text: "ForEach-Object { Out-File -LiteralPath "},
+					{kind: holePiece, index: 1},
+					{text: " } { $_ } | Tee-Object "},
 					{kind: holePiece, index: 1, style: pathStyle},
 				}},
 			},
@@ -7285,7 +7291,7 @@ var commandTee = Command{
 var commandSplit = Command{
 	Names:   []string{"split"},
 	Summary: "split cuts a file into pieces.",
-	Source:  Place{"text-files.rules", 194, 209},
+	Source:  Place{"text-files.rules", 195, 210},
 	usage:   1,
 	holes: []hole{
 		{name: "lines", kind: textHole},
@@ -7330,13 +7336,13 @@ var commandSplit = Command{
 	Rules: []*Rule{
 		{
 			Name:   "split",
-			Source: Place{"text-files.rules", 211, 214},
+			Source: Place{"text-files.rules", 212, 215},
 			Match:  []string{"split -l 100 a.txt part-", "split -b 1M -d a.bin", "split -n l/3 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 127},
+				{kind: callPiece, index: 128},
 			}},
 		},
 	},
@@ -7345,7 +7351,7 @@ var commandSplit = Command{
 var commandYes = Command{
 	Names:   []string{"yes"},
 	Summary: "yes prints a line until its reader stops.",
-	Source:  Place{"text-files.rules", 217, 219},
+	Source:  Place{"text-files.rules", 218, 220},
 	usage:   1,
 	holes: []hole{
 		{name: "words", kind: textHole, operand: true, list: true},
@@ -7353,7 +7359,7 @@ var commandYes = Command{
 	Rules: []*Rule{
 		{
 			Name:   "yes",
-			Source: Place{"text-files.rules", 221, 224},
+			Source: Place{"text-files.rules", 222, 225},
 			Match:  []string{"yes", "yes no"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Forever "},
@@ -7362,7 +7368,7 @@ var commandYes = Command{
 		},
 		{
 			Name:   "yes-lines",
-			Source: Place{"text-files.rules", 226, 229},
+			Source: Place{"text-files.rules", 227, 230},
 			Match:  []string{"yes", "yes no"},
 			when:   &guard{op: opNot, parts: []guard{{op: opMany}}},
 			idioms: []idiomForm{
@@ -7434,7 +7440,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 128},
+				{kind: callPiece, index: 129},
 			}},
 		},
 		{
@@ -7520,7 +7526,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 129},
+				{kind: callPiece, index: 130},
 			}},
 		},
 		{
@@ -7532,7 +7538,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 130},
+					{kind: callPiece, index: 131},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -7569,7 +7575,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 131},
+				{kind: callPiece, index: 132},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -7605,7 +7611,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 132},
+				{kind: callPiece, index: 133},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -7761,7 +7767,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 133},
+				{kind: callPiece, index: 134},
 			}},
 		},
 		{
@@ -7791,7 +7797,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 134},
+					{kind: callPiece, index: 135},
 				}},
 			},
 			caveats: []remark{
@@ -7849,7 +7855,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 135},
+				{kind: callPiece, index: 136},
 			}},
 		},
 		{
@@ -7975,7 +7981,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 136},
+				{kind: callPiece, index: 137},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -1061,6 +1061,7 @@ var functions = [...]function{
 	{"Set-Umask", 52},
 	{"Set-Unwind", 34},
 	{"Set-Value", 30},
+	{"Skip-NewTrap", 0},
 	{"Skip-SedLines", 89},
 	{"Skip-UnpairedLine", 79},
 	{"Split-AwkByContent", 23},

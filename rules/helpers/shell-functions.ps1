@@ -35,6 +35,7 @@ function Invoke-Function([string[]]$callWords) {
         if ($sh.Traps['RETURN']) { Invoke-Trap $sh.Traps['RETURN'] }
     }
     finally {
+        if ($sh.Status -and $sh.Traps['ERR']) { Skip-NewTrap $outerTraps }
         if ($frame.get_Count()) { Exit-Scope } else { $sh.Frames.RemoveAt($sh.Call.Frame) }
         $sh.Line, $sh.Call, $sh.Arguments, $sh.Tested = $sh.Call.Line, $outerCall, $outerArguments, $outerTested
         if ($outerTraps.Count) { Restore-Traps $outerTraps }

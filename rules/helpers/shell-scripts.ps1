@@ -2,10 +2,15 @@
 
 function Invoke-Eval([string]$text, [switch]$FromFile) {
     if (-not $FromFile) { $text = Add-LineOffset $text }
-    $outerTested = $sh.Tested
+    $outerTested, $outerTraps = $sh.Tested, $sh.Traps
     $sh.Tested = $sh.Testing
     if (++$sh.TraceDepth -gt 250) { Stop-TooDeep 'eval and source are nested more than 250 deep' }
-    try { Invoke-Text $text $(if ($FromFile) { 'source' } else { 'eval' }) } finally { $sh.Tested = $outerTested; $sh.TraceDepth-- }
+    try { Invoke-Text $text $(if ($FromFile) { 'source' } else { 'eval' }) }
+    finally {
+        if ($sh.Status -and $sh.Traps['ERR']) { Skip-NewTrap $outerTraps }
+        $sh.Tested = $outerTested
+        $sh.TraceDepth--
+    }
 }
 
 # Aliases apply to the lines after the one that defines them.

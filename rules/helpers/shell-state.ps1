@@ -122,9 +122,13 @@ function Add-LineOffset([string]$text) {
 # Follows each command that fails where nothing on its own line tests it.
 function Test-Failure {
     if ($sh.Tested) { return }
-    if ($sh.Traps['ERR'] -and $null -eq $sh.Trapped) { Invoke-Trap (Add-LineOffset $sh.Traps['ERR']) }
+    if ($sh.Untrapped) { $sh.Untrapped = $false }
+    elseif ($sh.Traps['ERR'] -and $null -eq $sh.Trapped) { Invoke-Trap (Add-LineOffset $sh.Traps['ERR']) }
     if ($sh.Options['errexit']) { Stop-Shell $sh.Status }
 }
+
+# The ERR trap does not follow the command that set it.
+function Skip-NewTrap([hashtable]$trapsBefore) { $sh.Untrapped = -not $trapsBefore['ERR'] -and -not $sh.Tested }
 
 function Complete-Pipeline([int[]]$statuses) {
     $sh.PipeStatus = $statuses

@@ -289,6 +289,7 @@ func (g *generator) checkScript(text string) error {
 		trial.options.Open, trial.options.Deferred = true, false
 		trial.lines(source.File.Stmts)
 		err = trial.err
+		g.handsOver = g.handsOver || trial.handsOver || changesShell(string(trial.Code()))
 	}
 	if inner, ok := errors.AsType[*bash.Error](err); ok {
 		return errors.New(inner.Reason)

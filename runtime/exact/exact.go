@@ -69,6 +69,8 @@ type generator struct {
 	depth int
 	// discards says that the present line can be cut short by a failed expansion or assignment.
 	discards bool
+	// handsOver says that some text for later, such as a trap's, may define functions or set options.
+	handsOver bool
 	// awaits caches awaitsJobs.
 	awaits *bool
 	// repeated caches the names of the commands in loops.
@@ -85,7 +87,7 @@ func Script(source *bash.Source, o Options) (Result, error) {
 		g := &generator{options: o, features: known, source: source, functions: functions}
 		g.lines(source.File.Stmts)
 		code := g.Code()
-		found := featuresOf(source.Text, string(code), o.Open || known.anyFunction)
+		found := featuresOf(source.Text, string(code), o.Open || known.anyFunction || g.handsOver && strings.Contains(string(code), "Set-Trap"))
 		if g.err != nil {
 			return Result{Names: g.names}, g.err
 		} else if found == known {
@@ -128,6 +130,10 @@ func asksPlace(text string) bool {
 func runsBash(code string) bool {
 	return slices.ContainsFunc([]string{"Invoke-Words", "Invoke-Eval", "Invoke-Source", "Invoke-Builtin"},
 		func(helper string) bool { return strings.Contains(code, helper) })
+}
+
+func changesShell(code string) bool {
+	return runsBash(code) || strings.Contains(code, "Set-Function") || strings.Contains(code, "Set-Option")
 }
 
 func definedFunctions(source *bash.Source, outer map[string]bool) map[string]bool {

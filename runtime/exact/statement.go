@@ -26,12 +26,23 @@ func (g *generator) statement(s *syntax.Stmt) {
 	case s.Background:
 		g.background(s)
 	case s.Negated:
-		g.whileTested(func() { g.withSubstitutions(s) })
-		g.Line("$sh.Status = [int]($sh.Status -eq 0)")
+		g.inverted(s)
 	default:
 		g.withSubstitutions(s)
 	}
 	g.substitutions = outer
+}
+
+func (g *generator) inverted(s *syntax.Stmt) {
+	const negation = "$sh.Status = [int]($sh.Status -eq 0)"
+	start := g.Mark()
+	g.whileTested(func() { g.withSubstitutions(s) })
+	if _, simple := s.Cmd.(*syntax.CallExpr); simple && strings.Contains(string(g.Since(start)), "if ($loops) {") {
+		g.Enclose(start, "try") // break and continue do not come back
+		g.Line("finally { " + negation + " }")
+		return
+	}
+	g.Line(negation)
 }
 
 func (g *generator) whileTested(write func()) {

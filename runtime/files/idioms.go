@@ -1,7 +1,9 @@
 package files
 
 import (
+	"cmp"
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -65,6 +67,16 @@ func Transfer(cmdlet string, names []ps.Word, folder *ps.Word) (ps.Code, error) 
 		paths += " -Destination"
 	}
 	return ps.Code(cmdlet) + " " + paths + " " + target.Argument(), nil
+}
+
+// MayCopyFolder reports whether a source of cp lacks an extension, which is all that marks a file.
+func MayCopyFolder(names []ps.Word, folder *ps.Word) bool {
+	if folder == nil && len(names) > 0 {
+		names = names[:len(names)-1]
+	}
+	return slices.ContainsFunc(names, func(w ps.Word) bool {
+		return len(path.Ext(strings.Trim(string(cmp.Or(w.Wildcard, w.Value())), `'"`))) < 2
+	})
 }
 
 // Link returns the idiom of ln with a target and a new name.

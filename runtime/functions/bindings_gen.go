@@ -339,7 +339,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: mv, files-change.rules:149
+	// 18: cp-plain, files-change.rules:128
+	func(c *rules.Call) (any, error) {
+		return files.MayCopyFolder(c.Words(17), c.OptionalWord(13)), nil
+	},
+	// 19: mv, files-change.rules:150
 	func(c *rules.Call) (any, error) {
 		if !c.Known(2, 3) {
 			return nil, rules.ErrLate
@@ -350,7 +354,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: mv-plain, files-change.rules:155
+	// 20: mv-plain, files-change.rules:156
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Move-Item", c.Words(7), c.OptionalWord(4))
 		if err != nil {
@@ -358,7 +362,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: ln, files-change.rules:181
+	// 21: ln, files-change.rules:182
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6) {
 			return nil, rules.ErrLate
@@ -369,7 +373,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 21: ln-plain, files-change.rules:188
+	// 22: ln-plain, files-change.rules:189
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Link(c.Words(10), c.Flag(0))
 		if err != nil {
@@ -377,7 +381,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: touch, files-change.rules:210
+	// 23: touch, files-change.rules:211
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -388,11 +392,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: touch-now, files-change.rules:216
+	// 24: touch-now, files-change.rules:217
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(6)), nil
 	},
-	// 24: truncate, files-change.rules:235
+	// 25: truncate, files-change.rules:236
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -403,7 +407,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: chmod-minus, files-change.rules:263
+	// 26: chmod-minus, files-change.rules:264
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -414,7 +418,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: chmod, files-change.rules:273
+	// 27: chmod, files-change.rules:274
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -425,7 +429,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: ls, files-list.rules:39
+	// 28: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13) {
 			return nil, rules.ErrLate
@@ -457,7 +461,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 28: ls, files-list.rules:39
+	// 29: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
@@ -468,7 +472,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: ls-plain, files-list.rules:46
+	// 30: ls-plain, files-list.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3) {
 			return nil, rules.ErrLate
@@ -489,7 +493,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 30: stat, files-list.rules:66
+	// 31: stat, files-list.rules:66
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -500,7 +504,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: du, files-list.rules:109
+	// 32: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3) {
 			return nil, rules.ErrLate
@@ -511,14 +515,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: du, files-list.rules:109
+	// 33: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
 		}
 		return files.Excluded(c.Texts(10)), nil
 	},
-	// 33: du, files-list.rules:109
+	// 34: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11) {
 			return nil, rules.ErrLate
@@ -529,7 +533,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: df, files-list.rules:136
+	// 35: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 4) {
 			return nil, rules.ErrLate
@@ -540,7 +544,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: df, files-list.rules:136
+	// 36: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -551,25 +555,25 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: tree, files-list.rules:179
+	// 37: tree, files-list.rules:179
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
 	},
-	// 37: tree, files-list.rules:179
+	// 38: tree, files-list.rules:179
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(7), c.Flag(8)), nil
 	},
-	// 38: basename-plain, files-names.rules:29
+	// 39: basename-plain, files-names.rules:29
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(4)), nil
 	},
-	// 39: mktemp, files-names.rules:121
+	// 40: mktemp, files-names.rules:121
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6, 5) {
 			return nil, rules.ErrLate
@@ -580,7 +584,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: find, find.rules:9
+	// 41: find, find.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -591,7 +595,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 41: find, find.rules:10
+	// 42: find, find.rules:10
 	func(c *rules.Call) (any, error) {
 		value1, err := find.Idiom(c.Words(0), c.Flag(-5), c.Renderer())
 		if err != nil {
@@ -599,7 +603,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 42: xargs, find.rules:30
+	// 43: xargs, find.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -610,7 +614,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 43: xargs-plain, find.rules:37
+	// 44: xargs-plain, find.rules:37
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -621,7 +625,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 44: test-idiom, idioms-shell.rules:17
+	// 45: test-idiom, idioms-shell.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -632,7 +636,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: echo-idiom, idioms-shell.rules:22
+	// 46: echo-idiom, idioms-shell.rules:22
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Echo(c.Words(0))
 		if err != nil {
@@ -640,7 +644,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 46: printf-idiom, idioms-shell.rules:27
+	// 47: printf-idiom, idioms-shell.rules:27
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -651,15 +655,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: cd-idiom, idioms-shell.rules:35
+	// 48: cd-idiom, idioms-shell.rules:35
 	func(c *rules.Call) (any, error) {
 		return forms.IsDash(c.Words(1)), nil
 	},
-	// 48: command-describe-idiom, idioms-shell.rules:64
+	// 49: command-describe-idiom, idioms-shell.rules:64
 	func(c *rules.Call) (any, error) {
 		return forms.Names(c.Words(3)), nil
 	},
-	// 49: source-activate, idioms-shell.rules:83
+	// 50: source-activate, idioms-shell.rules:83
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Activation(c.Word(0))
 		if err != nil {
@@ -667,7 +671,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 50: printf, printf.rules:15
+	// 51: printf, printf.rules:15
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -678,59 +682,59 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: python-activate, python.rules:58
+	// 52: python-activate, python.rules:58
 	func(c *rules.Call) (any, error) {
 		return python.Activates(c.Word(0)), nil
 	},
-	// 52: pip-install-itself, python.rules:117
+	// 53: pip-install-itself, python.rules:117
 	func(c *rules.Call) (any, error) {
 		return python.Only(c.Words(23), "pip"), nil
 	},
-	// 53: pip-install-project, python.rules:131
+	// 54: pip-install-project, python.rules:131
 	func(c *rules.Call) (any, error) {
 		return python.IsProject(c.Words(2), c.Words(23)), nil
 	},
-	// 54: pip-install-project, python.rules:132
+	// 55: pip-install-project, python.rules:132
 	func(c *rules.Call) (any, error) {
 		return python.Extras(c.Words(2), c.Words(23)), nil
 	},
-	// 55: pip-install, python.rules:139
+	// 56: pip-install, python.rules:139
 	func(c *rules.Call) (any, error) {
 		return python.Upgrades(c.Words(23)), nil
-	},
-	// 56: pip-cache, python.rules:160
-	func(c *rules.Call) (any, error) {
-		return python.Only(c.Words(23), "purge"), nil
 	},
 	// 57: pip-cache, python.rules:160
 	func(c *rules.Call) (any, error) {
 		return python.Only(c.Words(23), "purge"), nil
 	},
-	// 58: poetry-update, python.rules:209
+	// 58: pip-cache, python.rules:160
+	func(c *rules.Call) (any, error) {
+		return python.Only(c.Words(23), "purge"), nil
+	},
+	// 59: poetry-update, python.rules:209
 	func(c *rules.Call) (any, error) {
 		return python.Upgrades(c.Words(1)), nil
 	},
-	// 59: poetry-add-packages, python.rules:247
+	// 60: poetry-add-packages, python.rules:247
 	func(c *rules.Call) (any, error) {
 		return python.Requirements(c.Words(5)), nil
 	},
-	// 60: poetry-sync, python.rules:273
+	// 61: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--group", c.Words(0)), nil
 	},
-	// 61: poetry-sync, python.rules:273
+	// 62: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--no-group", c.Words(1)), nil
 	},
-	// 62: poetry-sync, python.rules:273
+	// 63: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--only-group", c.Words(2)), nil
 	},
-	// 63: poetry-sync, python.rules:273
+	// 64: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--extra", c.Words(3)), nil
 	},
-	// 64: grep, search.rules:49
+	// 65: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -777,7 +781,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 65: grep, search.rules:50
+	// 66: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -824,7 +828,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: grep, search.rules:51
+	// 67: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -871,7 +875,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: sed, search.rules:73
+	// 68: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -895,7 +899,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: sed, search.rules:74
+	// 69: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -919,7 +923,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: sed, search.rules:75
+	// 70: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -943,7 +947,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 70: seq, seq.rules:12
+	// 71: seq, seq.rules:12
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 0, 1) {
 			return nil, rules.ErrLate
@@ -954,7 +958,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 71: seq-integers, seq.rules:18
+	// 72: seq-integers, seq.rules:18
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -965,7 +969,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: eval, shell-commands.rules:10
+	// 73: eval, shell-commands.rules:10
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -973,7 +977,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: bash, shell-commands.rules:36
+	// 74: bash, shell-commands.rules:36
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -984,7 +988,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: test, shell-control.rules:38
+	// 75: test, shell-control.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -995,28 +999,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: exit, shell-control.rules:50
+	// 76: exit, shell-control.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 76: return, shell-control.rules:62
+	// 77: return, shell-control.rules:62
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 77: break, shell-control.rules:74
+	// 78: break, shell-control.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 78: trap, shell-control.rules:89
+	// 79: trap, shell-control.rules:89
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -1024,7 +1028,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 79: declare, shell-variables.rules:9
+	// 80: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -1035,7 +1039,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: set, shell-variables.rules:37
+	// 81: set, shell-variables.rules:37
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -1043,7 +1047,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: shopt, shell-variables.rules:55
+	// 82: shopt, shell-variables.rules:55
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1061,19 +1065,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: echo, shell-variables.rules:92
+	// 83: echo, shell-variables.rules:92
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 83: read-line, shell-variables.rules:116
+	// 84: read-line, shell-variables.rules:116
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 84: env-plain, system-launch.rules:22
+	// 85: env-plain, system-launch.rules:22
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 85: printenv-plain, system-launch.rules:46
+	// 86: printenv-plain, system-launch.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -1084,7 +1088,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 86: sleep, system-launch.rules:59
+	// 87: sleep, system-launch.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -1092,7 +1096,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: uname, system-machine.rules:80
+	// 88: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1103,7 +1107,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: uname, system-machine.rules:81
+	// 89: uname, system-machine.rules:81
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1114,7 +1118,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: ps, system-processes.rules:13
+	// 90: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1125,14 +1129,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: ps-all, system-processes.rules:17
+	// 91: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 91: kill, system-processes.rules:35
+	// 92: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1140,11 +1144,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 92: kill, system-processes.rules:36
+	// 93: kill, system-processes.rules:36
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 93: pgrep, system-processes.rules:64
+	// 94: pgrep, system-processes.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1155,7 +1159,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 94: pgrep-named, system-processes.rules:70
+	// 95: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1166,7 +1170,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: pgrep-named, system-processes.rules:71
+	// 96: pgrep-named, system-processes.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1177,7 +1181,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: pkill, system-processes.rules:102
+	// 97: pkill, system-processes.rules:102
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1188,7 +1192,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: pkill-named, system-processes.rules:108
+	// 98: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1199,7 +1203,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: pkill-named, system-processes.rules:109
+	// 99: pkill-named, system-processes.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1210,28 +1214,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: digest, text-codes.rules:56
+	// 100: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 100: digest-files, text-codes.rules:63
+	// 101: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 101: digest-check, text-codes.rules:69
+	// 102: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 102: diff, text-compare.rules:42
+	// 103: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1270,7 +1274,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 103: cmp, text-compare.rules:71
+	// 104: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1281,7 +1285,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: cmp-silent, text-compare.rules:77
+	// 105: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1289,7 +1293,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: cut, text-fields.rules:16
+	// 106: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1308,7 +1312,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: cut-lines, text-fields.rules:22
+	// 107: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1319,7 +1323,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: tr, text-fields.rules:38
+	// 108: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1336,7 +1340,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: tr, text-fields.rules:39
+	// 109: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1353,7 +1357,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: paste, text-fields.rules:53
+	// 110: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1364,7 +1368,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: paste-serial, text-fields.rules:59
+	// 111: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1375,7 +1379,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: join, text-fields.rules:82
+	// 112: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1394,7 +1398,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: head, text-files.rules:52
+	// 113: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1405,7 +1409,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 113: head-lines, text-files.rules:58
+	// 114: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1413,7 +1417,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 114: head-lines, text-files.rules:59
+	// 115: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1421,7 +1425,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 115: head-lines, text-files.rules:60
+	// 116: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1429,7 +1433,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 116: head-bytes, text-files.rules:67
+	// 117: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1437,7 +1441,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 117: tail, text-files.rules:90
+	// 118: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1448,7 +1452,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 118: tail-follow, text-files.rules:96
+	// 119: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1459,7 +1463,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 119: tail-follow, text-files.rules:96
+	// 120: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1470,7 +1474,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 120: tail-short, text-files.rules:102
+	// 121: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1478,7 +1482,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 121: tail-short, text-files.rules:103
+	// 122: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1486,7 +1490,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: tail-lines, text-files.rules:110
+	// 123: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1494,7 +1498,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 123: tail-lines, text-files.rules:111
+	// 124: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1502,7 +1506,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 124: tail-lines, text-files.rules:112
+	// 125: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1510,7 +1514,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 125: tail-bytes, text-files.rules:119
+	// 126: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1518,11 +1522,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 126: wc, text-files.rules:136
+	// 127: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 127: split, text-files.rules:212
+	// 128: split, text-files.rules:213
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1546,7 +1550,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 128: nl, text-layout.rules:19
+	// 129: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1569,7 +1573,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 129: fold, text-layout.rules:57
+	// 130: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1580,7 +1584,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 130: fold-lines, text-layout.rules:63
+	// 131: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1588,7 +1592,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 131: expand, text-layout.rules:76
+	// 132: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1599,7 +1603,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 132: unexpand, text-layout.rules:90
+	// 133: unexpand, text-layout.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1610,7 +1614,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 133: sort, text-order.rules:30
+	// 134: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1643,7 +1647,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 134: sort-keys, text-order.rules:43
+	// 135: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1654,7 +1658,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 135: uniq, text-order.rules:64
+	// 136: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1675,7 +1679,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 136: shuf, text-order.rules:113
+	// 137: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

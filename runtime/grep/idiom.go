@@ -140,6 +140,8 @@ func (s *search) selectString() error {
 	}
 	if s.recursive() {
 		s.listFiles()
+	} else if report == "quiet" && slices.ContainsFunc(s.Files, func(w ps.Word) bool { return strings.Contains(string(w.Wildcard), "/") }) {
+		s.pipe("Get-Item " + ps.Paths(s.Files) + " -Force") // a missing folder would have Select-String end the whole if
 	} else if len(s.Files) > 0 {
 		command += " " + ps.LiteralPaths(s.Files)
 	}

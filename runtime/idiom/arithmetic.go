@@ -55,6 +55,9 @@ func (r *renderer) operand(word *syntax.Word) ps.Code {
 	} else if text != "" {
 		r.refuse(word, "this number")
 	}
+	if p, ok := word.Parts[0].(*syntax.ParamExp); ok && p.Param != nil && !p.Length && syntax.ValidName(p.Param.Value) && r.variable(p.Param.Value).octal {
+		r.refuse(word, "arithmetic on a variable that holds an octal number")
+	}
 	segments := r.segments(word)
 	if len(segments) == 1 && segments[0].number != "" {
 		return segments[0].number.Operand()

@@ -2,6 +2,7 @@ package idiom
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -23,6 +24,8 @@ type variable struct {
 	// spaced says that a value may be empty or hold spaces, so that word splitting matters.
 	spaced bool
 	array  bool
+	// octal says that a value is written as arithmetic would read in base 8.
+	octal bool
 	// local says that some function has it as a local.
 	local bool
 }
@@ -158,12 +161,19 @@ func (n *names) assign(assign *syntax.Assign) {
 		v.number = true
 	default:
 		v.text, v.spaced = true, v.spaced || assign.Value == nil || !n.isOneWord(assign.Value.Parts)
+		v.octal = v.octal || assign.Value != nil && isOctal(assign.Value)
 	}
 }
 
 func isNumeric(word *syntax.Word) bool {
 	_, computed := word.Parts[0].(*syntax.ArithmExp)
 	return len(word.Parts) == 1 && computed || isNumber(word.Lit()) || word.Lit() == "" && len(word.Parts) == 1 && isStatus(word.Parts[0])
+}
+
+func isOctal(word *syntax.Word) bool {
+	text, _ := bash.Literal(word)
+	value, err := strconv.Atoi(text)
+	return err == nil && text[0] == '0' && value > 7
 }
 
 func isStatus(part syntax.WordPart) bool {
@@ -203,6 +213,7 @@ func (n *names) each(loop *syntax.WordIter) {
 	}
 	v.text, v.spaced = true, v.spaced || !loop.InPos.IsValid()
 	for _, item := range loop.Items {
+		v.octal = v.octal || isOctal(item)
 		switch item.Parts[0].(type) {
 		case *syntax.DblQuoted, *syntax.SglQuoted:
 			v.spaced = v.spaced || !n.isOneWord(item.Parts)

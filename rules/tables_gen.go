@@ -831,7 +831,7 @@ var commandRm = Command{
 		},
 		{
 			Name:     "rm-force",
-			Source:   Place{"files-change.rules", 23, 29},
+			Source:   Place{"files-change.rules", 23, 30},
 			Match:    []string{"rm -rf build", "rm -f a.txt"},
 			excluded: []int{2, 3},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opEqual, value: "force"}}},
@@ -858,17 +858,18 @@ var commandRm = Command{
 			},
 			caveats: []remark{
 				{when: &guard{op: opAll, parts: []guard{{op: opGiven, index: -5}, {op: opGiven, index: 1}}}, text: "Windows PowerShell 5.1 also deletes what lies behind a link or junction"},
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opCall, index: 11}}}, text: "also removes an empty folder"},
 			},
 		},
 		{
 			Name:     "rm-plain",
-			Source:   Place{"files-change.rules", 31, 37},
+			Source:   Place{"files-change.rules", 32, 39},
 			Match:    []string{"rm a.txt", "rm -r build"},
 			excluded: []int{0, 2, 3},
 			when:     &guard{op: opGiven, index: 4},
 			idioms: []idiomForm{
-				{when: &guard{op: opCall, index: 11}, template: []piece{
-					{kind: callPiece, index: 12},
+				{when: &guard{op: opCall, index: 12}, template: []piece{
+					{kind: callPiece, index: 13},
 					{text: " | Remove-Item"},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 						{text: " -Recurse"},
@@ -886,6 +887,7 @@ var commandRm = Command{
 			},
 			caveats: []remark{
 				{when: &guard{op: opAll, parts: []guard{{op: opGiven, index: -5}, {op: opGiven, index: 1}}}, text: "Windows PowerShell 5.1 also deletes what lies behind a link or junction"},
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, {op: opCall, index: 14}}}, text: "also removes an empty folder"},
 			},
 		},
 	},
@@ -894,7 +896,7 @@ var commandRm = Command{
 var commandRmdir = Command{
 	Names:   []string{"rmdir"},
 	Summary: "rmdir removes empty folders.",
-	Source:  Place{"files-change.rules", 40, 45},
+	Source:  Place{"files-change.rules", 42, 47},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -912,7 +914,7 @@ var commandRmdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "rmdir",
-			Source: Place{"files-change.rules", 47, 50},
+			Source: Place{"files-change.rules", 49, 52},
 			Match:  []string{"rmdir a", "rmdir -p a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Folders "},
@@ -925,7 +927,7 @@ var commandRmdir = Command{
 		},
 		{
 			Name:     "rmdir-plain",
-			Source:   Place{"files-change.rules", 52, 57},
+			Source:   Place{"files-change.rules", 54, 59},
 			Match:    []string{"rmdir a"},
 			excluded: []int{0, 1, 2},
 			idioms: []idiomForm{
@@ -947,7 +949,7 @@ var commandRmdir = Command{
 var commandUnlink = Command{
 	Names:   []string{"unlink"},
 	Summary: "unlink removes one name.",
-	Source:  Place{"files-change.rules", 60, 63},
+	Source:  Place{"files-change.rules", 62, 65},
 	Yields:  true,
 	usage:   1,
 	holes: []hole{
@@ -956,7 +958,7 @@ var commandUnlink = Command{
 	Rules: []*Rule{
 		{
 			Name:   "unlink",
-			Source: Place{"files-change.rules", 65, 69},
+			Source: Place{"files-change.rules", 67, 71},
 			Match:  []string{"unlink a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Remove-Name "},
@@ -976,7 +978,7 @@ var commandUnlink = Command{
 var commandMkdir = Command{
 	Names:   []string{"mkdir"},
 	Summary: "mkdir makes folders.",
-	Source:  Place{"files-change.rules", 72, 77},
+	Source:  Place{"files-change.rules", 74, 79},
 	usage:   1,
 	holes: []hole{
 		{name: "parents"},
@@ -995,7 +997,7 @@ var commandMkdir = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mkdir",
-			Source: Place{"files-change.rules", 79, 82},
+			Source: Place{"files-change.rules", 81, 84},
 			Match:  []string{"mkdir a", "mkdir -p -m 700 a/b"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Folders "},
@@ -1005,13 +1007,13 @@ var commandMkdir = Command{
 				{kind: namedPiece, text: "-Verbose", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 1}, body: []piece{
 					{text: " -Mode "},
-					{kind: callPiece, index: 13},
+					{kind: callPiece, index: 15},
 				}},
 			}},
 		},
 		{
 			Name:     "mkdir-plain",
-			Source:   Place{"files-change.rules", 84, 89},
+			Source:   Place{"files-change.rules", 86, 91},
 			Match:    []string{"mkdir a", "mkdir -p a/b"},
 			excluded: []int{1, 2},
 			idioms: []idiomForm{
@@ -1026,7 +1028,7 @@ var commandMkdir = Command{
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opCall, index: 14}}}, text: "also makes missing parents"},
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opCall, index: 16}}}, text: "also makes missing parents"},
 			},
 		},
 	},
@@ -1035,7 +1037,7 @@ var commandMkdir = Command{
 var commandCp = Command{
 	Names:   []string{"cp"},
 	Summary: "cp copies files and folders.",
-	Source:  Place{"files-change.rules", 92, 111},
+	Source:  Place{"files-change.rules", 94, 113},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1100,20 +1102,20 @@ var commandCp = Command{
 	Rules: []*Rule{
 		{
 			Name:   "cp-two-targets",
-			Source: Place{"files-change.rules", 113, 116},
+			Source: Place{"files-change.rules", 115, 118},
 			Match:  []string{"cp -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 13}, {op: opGiven, index: 14}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "cp",
-			Source: Place{"files-change.rules", 118, 121},
+			Source: Place{"files-change.rules", 120, 123},
 			Match:  []string{"cp a.txt b.txt", "cp -r src out", "cp -a -t dir a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Files "},
 				{kind: holePiece, index: 17},
 				{text: " "},
-				{kind: callPiece, index: 15},
+				{kind: callPiece, index: 17},
 				{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, body: []piece{
 					{text: " -Recursive"},
 				}},
@@ -1128,17 +1130,17 @@ var commandCp = Command{
 				{kind: namedPiece, text: "-Parents", index: 15},
 				{kind: namedPiece, text: "-Verbose", index: 16},
 				{text: " "},
-				{kind: callPiece, index: 16},
+				{kind: callPiece, index: 18},
 			}},
 		},
 		{
 			Name:     "cp-plain",
-			Source:   Place{"files-change.rules", 123, 130},
+			Source:   Place{"files-change.rules", 125, 132},
 			Match:    []string{"cp a.txt b.txt", "cp -r src out"},
 			excluded: []int{2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 17},
+					{kind: callPiece, index: 19},
 					{kind: guardedPiece, when: &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}, body: []piece{
 						{text: " -Recurse -Force"},
 					}},
@@ -1146,7 +1148,7 @@ var commandCp = Command{
 			},
 			caveats: []remark{
 				{when: &guard{op: opGiven, index: 1}, text: "copies what a link leads to, not the link"},
-				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}}}, {op: opCall, index: 18}}}, text: "makes an empty folder for a source that is a folder"},
+				{when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}}}}}, {op: opCall, index: 20}}}, text: "makes an empty folder for a source that is a folder"},
 			},
 		},
 	},
@@ -1155,7 +1157,7 @@ var commandCp = Command{
 var commandMv = Command{
 	Names:   []string{"mv"},
 	Summary: "mv renames files and folders, by case too. It follows no link.",
-	Source:  Place{"files-change.rules", 133, 142},
+	Source:  Place{"files-change.rules", 135, 144},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -1190,14 +1192,14 @@ var commandMv = Command{
 	Rules: []*Rule{
 		{
 			Name:   "mv-two-targets",
-			Source: Place{"files-change.rules", 144, 147},
+			Source: Place{"files-change.rules", 146, 149},
 			Match:  []string{"mv -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 5}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "mv",
-			Source: Place{"files-change.rules", 149, 152},
+			Source: Place{"files-change.rules", 151, 154},
 			Match:  []string{"mv a.txt b.txt", "mv -n -t dir a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Files "},
@@ -1209,18 +1211,18 @@ var commandMv = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 5},
 				{kind: namedPiece, text: "-Verbose", index: 6},
 				{text: " "},
-				{kind: callPiece, index: 19},
+				{kind: callPiece, index: 21},
 			}},
 		},
 		{
 			Name:     "mv-plain",
-			Source:   Place{"files-change.rules", 154, 158},
+			Source:   Place{"files-change.rules", 156, 160},
 			Match:    []string{"mv a.txt b.txt", "mv -f a.txt b.txt dir"},
 			excluded: []int{1, 2, 3, 5, 6},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opEqual, value: "force"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 20},
+					{kind: callPiece, index: 22},
 					{text: " -Force"},
 				}},
 			},
@@ -1231,7 +1233,7 @@ var commandMv = Command{
 var commandLn = Command{
 	Names:   []string{"ln"},
 	Summary: "ln makes hard and symbolic links.",
-	Source:  Place{"files-change.rules", 161, 174},
+	Source:  Place{"files-change.rules", 163, 176},
 	usage:   1,
 	holes: []hole{
 		{name: "symbolic"},
@@ -1278,14 +1280,14 @@ var commandLn = Command{
 	Rules: []*Rule{
 		{
 			Name:   "ln-relative-hard",
-			Source: Place{"files-change.rules", 176, 179},
+			Source: Place{"files-change.rules", 178, 181},
 			Match:  []string{"ln -r a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot do --relative without --symbolic"},
 		},
 		{
 			Name:   "ln",
-			Source: Place{"files-change.rules", 181, 184},
+			Source: Place{"files-change.rules", 183, 186},
 			Match:  []string{"ln -s a.txt link", "ln -sfn dir link", "ln a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Links "},
@@ -1300,23 +1302,26 @@ var commandLn = Command{
 				{kind: namedPiece, text: "-NoFolder", index: 8},
 				{kind: namedPiece, text: "-Verbose", index: 9},
 				{text: " "},
-				{kind: callPiece, index: 21},
+				{kind: callPiece, index: 23},
 			}},
 		},
 		{
 			Name:     "ln-plain",
-			Source:   Place{"files-change.rules", 186, 191},
+			Source:   Place{"files-change.rules", 188, 194},
 			Match:    []string{"ln -s a.txt link"},
 			excluded: []int{1, 4, 5, 6, 7, 8, 9},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opEqual, index: 2, value: "force"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 22},
+					{kind: callPiece, index: 24},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 2}, body: []piece{
 						{text: " -Force"},
 					}},
 					{text: " | Out-Null"},
 				}},
+			},
+			caveats: []remark{
+				{when: &guard{op: opCall, index: 25}, text: "makes no link inside the last name, where that is a folder"},
 			},
 		},
 	},
@@ -1325,7 +1330,7 @@ var commandLn = Command{
 var commandTouch = Command{
 	Names:   []string{"touch"},
 	Summary: "touch sets times, and makes files that are missing. It never empties one.",
-	Source:  Place{"files-change.rules", 194, 203},
+	Source:  Place{"files-change.rules", 197, 206},
 	usage:   1,
 	holes: []hole{
 		{name: "which", kind: textHole, list: true},
@@ -1354,14 +1359,14 @@ var commandTouch = Command{
 	Rules: []*Rule{
 		{
 			Name:   "touch-two-sources",
-			Source: Place{"files-change.rules", 205, 208},
+			Source: Place{"files-change.rules", 208, 211},
 			Match:  []string{"touch -t 202401010000 -d today a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 5}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot specify times from more than one source"},
 		},
 		{
 			Name:   "touch",
-			Source: Place{"files-change.rules", 210, 213},
+			Source: Place{"files-change.rules", 213, 216},
 			Match:  []string{"touch a.txt", "touch -d yesterday a.txt", "touch -t 202401021530 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileTimes "},
@@ -1374,19 +1379,19 @@ var commandTouch = Command{
 				{kind: namedPiece, text: "-Reference", index: 5},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 4}, body: []piece{
 					{text: " -Date "},
-					{kind: callPiece, index: 23},
+					{kind: callPiece, index: 26},
 				}},
 			}},
 		},
 		{
 			Name:     "touch-now",
-			Source:   Place{"files-change.rules", 215, 219},
+			Source:   Place{"files-change.rules", 218, 222},
 			Match:    []string{"touch a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5},
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "foreach ($file in "},
-					{kind: callPiece, index: 24},
+					{kind: callPiece, index: 27},
 					{text: ") { if (Test-Path -LiteralPath $file) { (Get-Item -LiteralPath $file -Force).LastWriteTime = Get-Date } else { New-Item $file | Out-Null } }"},
 				}},
 			},
@@ -1397,7 +1402,7 @@ var commandTouch = Command{
 var commandTruncate = Command{
 	Names:   []string{"truncate"},
 	Summary: "truncate sets the size of files.",
-	Source:  Place{"files-change.rules", 222, 228},
+	Source:  Place{"files-change.rules", 225, 231},
 	Yields:  true,
 	usage:   1,
 	holes: []hole{
@@ -1417,14 +1422,14 @@ var commandTruncate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "truncate-no-size",
-			Source: Place{"files-change.rules", 230, 233},
+			Source: Place{"files-change.rules", 233, 236},
 			Match:  []string{"truncate a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "you must specify either ‘--size’ or ‘--reference’"},
 		},
 		{
 			Name:   "truncate",
-			Source: Place{"files-change.rules", 235, 238},
+			Source: Place{"files-change.rules", 238, 241},
 			Match:  []string{"truncate -s 0 a.log", "truncate -s +1K a.bin"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileSizes "},
@@ -1434,13 +1439,13 @@ var commandTruncate = Command{
 				{kind: namedPiece, text: "-Existing", index: 2},
 				{kind: guardedPiece, when: &guard{op: opGiven}, body: []piece{
 					{text: " "},
-					{kind: callPiece, index: 25},
+					{kind: callPiece, index: 28},
 				}},
 			}},
 		},
 		{
 			Name:     "truncate-empty",
-			Source:   Place{"files-change.rules", 240, 244},
+			Source:   Place{"files-change.rules", 243, 248},
 			Match:    []string{"truncate -s 0 a.log"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opEqual, value: "0"},
@@ -1451,6 +1456,9 @@ var commandTruncate = Command{
 					{text: " | Out-Null"},
 				}},
 			},
+			caveats: []remark{
+				{when: &guard{op: opCall, index: 29}, text: "also makes missing parents"},
+			},
 		},
 	},
 }
@@ -1458,7 +1466,7 @@ var commandTruncate = Command{
 var commandChmod = Command{
 	Names:   []string{"chmod"},
 	Summary: "chmod sets permissions. On Windows only the right to write a file has an effect.",
-	Source:  Place{"files-change.rules", 247, 256},
+	Source:  Place{"files-change.rules", 251, 260},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1491,7 +1499,7 @@ var commandChmod = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chmod-reference",
-			Source: Place{"files-change.rules", 258, 261},
+			Source: Place{"files-change.rules", 262, 265},
 			Match:  []string{"chmod --reference=a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
 			exact: &exactForm{template: []piece{
@@ -1508,7 +1516,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-minus",
-			Source: Place{"files-change.rules", 263, 266},
+			Source: Place{"files-change.rules", 267, 270},
 			Match:  []string{"chmod -x run.sh", "chmod -R -w docs"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
 			exact: &exactForm{template: []piece{
@@ -1517,7 +1525,7 @@ var commandChmod = Command{
 				{text: ") + "},
 				{kind: holePiece, index: 6},
 				{text: ") "},
-				{kind: callPiece, index: 26},
+				{kind: callPiece, index: 30},
 				{text: " -Warn "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -1526,20 +1534,20 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-nothing",
-			Source: Place{"files-change.rules", 268, 271},
+			Source: Place{"files-change.rules", 272, 275},
 			Match:  []string{"chmod 644"},
 			when:   &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 6}}}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chmod",
-			Source: Place{"files-change.rules", 273, 276},
+			Source: Place{"files-change.rules", 277, 280},
 			Match:  []string{"chmod +x run.sh", "chmod -R u=rwX,go= private"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileModes "},
 				{kind: holePiece, index: 6},
 				{text: " "},
-				{kind: callPiece, index: 27},
+				{kind: callPiece, index: 31},
 				{text: " "},
 				{kind: namedPiece, text: "-Recursive"},
 				{kind: namedPiece, text: "-Report", index: 1},
@@ -1548,7 +1556,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:     "chmod-executable",
-			Source:   Place{"files-change.rules", 278, 283},
+			Source:   Place{"files-change.rules", 282, 287},
 			Match:    []string{"chmod +x run.sh"},
 			excluded: []int{0, 1, 2, 3, 4},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 6}, {op: opAny, parts: []guard{{op: opEqual, index: 5, value: "+x"}, {op: opEqual, index: 5, value: "a+x"}, {op: opEqual, index: 5, value: "755"}, {op: opEqual, index: 5, value: "u+x"}}}}},
@@ -1583,7 +1591,7 @@ var commandChmod = Command{
 var commandChown = Command{
 	Names:   []string{"chown", "chgrp"},
 	Summary: "chown and chgrp set owners. On Windows they check their arguments and change nothing.",
-	Source:  Place{"files-change.rules", 286, 295},
+	Source:  Place{"files-change.rules", 290, 299},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1614,7 +1622,7 @@ var commandChown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chown-reference",
-			Source: Place{"files-change.rules", 297, 300},
+			Source: Place{"files-change.rules", 301, 304},
 			Match:  []string{"chown --reference=a.txt b.txt"},
 			when:   &guard{op: opGiven, index: 4},
 			exact: &exactForm{template: []piece{
@@ -1635,14 +1643,14 @@ var commandChown = Command{
 		},
 		{
 			Name:   "chown-nothing",
-			Source: Place{"files-change.rules", 302, 305},
+			Source: Place{"files-change.rules", 306, 309},
 			Match:  []string{"chown root"},
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chown",
-			Source: Place{"files-change.rules", 307, 310},
+			Source: Place{"files-change.rules", 311, 314},
 			Match:  []string{"chown -R me:staff dir", "chgrp staff a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileOwners "},
@@ -1777,9 +1785,9 @@ var commandLs = Command{
 				{text: "Write-Listing "},
 				{kind: holePiece, index: 27},
 				{text: " "},
-				{kind: callPiece, index: 28},
+				{kind: callPiece, index: 32},
 				{text: " "},
-				{kind: callPiece, index: 29},
+				{kind: callPiece, index: 33},
 				{text: " "},
 				{kind: namedPiece, text: "-Self", index: 16},
 				{kind: namedPiece, text: "-Recursive", index: 17},
@@ -1803,7 +1811,7 @@ var commandLs = Command{
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opEqual, index: 10, value: "human-readable"}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 30},
+					{kind: callPiece, index: 34},
 				}},
 			},
 		},
@@ -1850,7 +1858,7 @@ var commandStat = Command{
 				{text: "Write-Statuses "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 31},
+				{kind: callPiece, index: 35},
 				{text: " "},
 				{kind: namedPiece, text: "-Follow", index: 3},
 			}},
@@ -1964,7 +1972,7 @@ var commandDu = Command{
 				{text: "Write-Usage "},
 				{kind: holePiece, index: 14},
 				{text: " "},
-				{kind: callPiece, index: 32},
+				{kind: callPiece, index: 36},
 				{text: " "},
 				{kind: namedPiece, text: "-Depth"},
 				{kind: namedPiece, text: "-All", index: 1},
@@ -1978,11 +1986,11 @@ var commandDu = Command{
 				{kind: namedPiece, text: "-Zero", index: 13},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 10}, body: []piece{
 					{text: " -Exclude "},
-					{kind: callPiece, index: 33},
+					{kind: callPiece, index: 37},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
 					{text: " -Threshold "},
-					{kind: callPiece, index: 34},
+					{kind: callPiece, index: 38},
 				}},
 			}},
 		},
@@ -2059,9 +2067,9 @@ var commandDf = Command{
 				{text: "Write-FreeSpace "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 35},
+				{kind: callPiece, index: 39},
 				{text: " "},
-				{kind: callPiece, index: 36},
+				{kind: callPiece, index: 40},
 				{text: " "},
 				{kind: namedPiece, text: "-Types", index: 5},
 				{kind: namedPiece, text: "-Others", index: 6},
@@ -2174,11 +2182,11 @@ var commandTree = Command{
 				{kind: namedPiece, text: "-Silent", index: 16},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 6}, body: []piece{
 					{text: " -Only "},
-					{kind: callPiece, index: 37},
+					{kind: callPiece, index: 41},
 				}},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 7}, body: []piece{
 					{text: " -Ignore "},
-					{kind: callPiece, index: 38},
+					{kind: callPiece, index: 42},
 				}},
 			}},
 		},
@@ -2311,7 +2319,7 @@ var commandBasename = Command{
 					{text: "(Split-Path "},
 					{kind: holePiece, index: 3},
 					{text: " -Leaf) -creplace ('(?<=.)' + [regex]::Escape("},
-					{kind: callPiece, index: 39},
+					{kind: callPiece, index: 43},
 					{text: ") + '$')"},
 				}},
 			},
@@ -2569,7 +2577,7 @@ var commandMktemp = Command{
 			Match:  []string{"mktemp", "mktemp -d", "mktemp -t build.XXXXXX"},
 			exact: &exactForm{template: []piece{
 				{text: "New-TemporaryName "},
-				{kind: callPiece, index: 40},
+				{kind: callPiece, index: 44},
 				{text: " "},
 				{kind: namedPiece, text: "-Folder", index: 3},
 				{kind: namedPiece, text: "-Directory"},
@@ -2611,11 +2619,11 @@ var commandFind = Command{
 			Source: Place{"find.rules", 8, 12},
 			Match:  []string{"find . -name '*.ts'", "find src -type f -exec wc -l {} +"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 41},
+				{kind: callPiece, index: 45},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 42},
+					{kind: callPiece, index: 46},
 				}},
 			},
 		},
@@ -2677,7 +2685,7 @@ var commandXargs = Command{
 				{text: "Invoke-Batches "},
 				{kind: holePiece, index: 8},
 				{text: " "},
-				{kind: callPiece, index: 43},
+				{kind: callPiece, index: 47},
 				{text: " "},
 				{kind: namedPiece, text: "-Stop", index: 2},
 				{kind: namedPiece, text: "-Bytes", index: 3},
@@ -2694,7 +2702,7 @@ var commandXargs = Command{
 			excluded: []int{2, 3, 4, 6, 7},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 44},
+					{kind: callPiece, index: 48},
 				}},
 			},
 		},
@@ -2943,7 +2951,7 @@ var commandPrintf = Command{
 			Source: Place{"printf.rules", 14, 17},
 			Match:  []string{"printf '%s\\n' a b", "printf -v out %05.1f 2.25", "printf -- -%s x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 51},
+				{kind: callPiece, index: 55},
 			}},
 		},
 		{
@@ -2954,7 +2962,7 @@ var commandPrintf = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven}}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 47},
+					{kind: callPiece, index: 51},
 				}},
 			},
 		},
@@ -3190,7 +3198,7 @@ var commandPip = Command{
 			Source:  Place{"python.rules", 117, 121},
 			Match:   []string{"pip install --upgrade pip"},
 			Skip:    []string{"pip install pip rich"},
-			when:    &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 53}, {op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}}},
+			when:    &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 57}, {op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 2}}}}},
 			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv, which needs no pip: leave this step out"},
 		},
 		{
@@ -3226,10 +3234,10 @@ var commandPip = Command{
 			Source: Place{"python.rules", 131, 135},
 			Match:  []string{"pip install -e .", "pip install '.[dev,test]'"},
 			Skip:   []string{"pip install -e ../library"},
-			when:   &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 54}, {op: opNot, parts: []guard{{op: opGiven}}}}},
+			when:   &guard{op: opAll, parts: []guard{{op: opEqual, index: 22, value: "install"}, {op: opCall, index: 58}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
 				{text: "uv sync "},
-				{kind: callPiece, index: 55},
+				{kind: callPiece, index: 59},
 			}},
 		},
 		{
@@ -3247,7 +3255,7 @@ var commandPip = Command{
 				{kind: holePiece, index: 23},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 11}, body: []piece{
-					{kind: callPiece, index: 56},
+					{kind: callPiece, index: 60},
 				}},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opGiven, index: 12}, body: []piece{
@@ -3308,11 +3316,11 @@ var commandPip = Command{
 			when:   &guard{op: opEqual, index: 22, value: "cache"},
 			verdict: &verdictForm{decision: Block, text: "pip is disabled, since this project uses uv", template: []piece{
 				{text: "uv cache "},
-				{kind: guardedPiece, when: &guard{op: opCall, index: 57}, body: []piece{
+				{kind: guardedPiece, when: &guard{op: opCall, index: 61}, body: []piece{
 					{text: "clean"},
 				}},
 				{text: " "},
-				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opCall, index: 58}}}, body: []piece{
+				{kind: guardedPiece, when: &guard{op: opNot, parts: []guard{{op: opCall, index: 62}}}, body: []piece{
 					{text: "dir"},
 				}},
 			}},
@@ -3402,7 +3410,7 @@ var commandPoetry = Command{
 			when:   &guard{op: opEqual, value: "update"},
 			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
 				{text: "uv sync "},
-				{kind: callPiece, index: 59},
+				{kind: callPiece, index: 63},
 			}},
 		},
 		{
@@ -3488,7 +3496,7 @@ var commandPoetryAdd = Command{
 				{kind: namedPiece, text: "-Extras", index: 3},
 				{kind: namedPiece, text: "-Optional", index: 4},
 				{text: " "},
-				{kind: callPiece, index: 60},
+				{kind: callPiece, index: 64},
 			}},
 		},
 		{
@@ -3547,13 +3555,13 @@ var commandPoetryInstall = Command{
 			Match:  []string{"poetry-install --no-root"},
 			verdict: &verdictForm{decision: Block, text: "poetry is disabled, since this project uses uv", template: []piece{
 				{text: "uv sync "},
-				{kind: callPiece, index: 61},
+				{kind: callPiece, index: 65},
 				{text: " "},
-				{kind: callPiece, index: 62},
+				{kind: callPiece, index: 66},
 				{text: " "},
-				{kind: callPiece, index: 63},
+				{kind: callPiece, index: 67},
 				{text: " "},
-				{kind: callPiece, index: 64},
+				{kind: callPiece, index: 68},
 				{text: " "},
 				{kind: namedPiece, text: "-AllExtras", index: 4},
 				{kind: namedPiece, text: "-AllGroups", index: 5},
@@ -3696,14 +3704,14 @@ var commandGrep = Command{
 			Match:  []string{"grep apple fruit.txt", "grep -rn TODO src --include=*.go", "egrep -A2 -e a -e b", "fgrep -vxf old.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Search-Files "},
-				{kind: callPiece, index: 65},
+				{kind: callPiece, index: 69},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 66},
+					{kind: callPiece, index: 70},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 67},
+					{kind: callPiece, index: 71},
 				}},
 			},
 		},
@@ -3763,14 +3771,14 @@ var commandSed = Command{
 			Match:  []string{"sed -n 2,4p a.txt", "sed -i.bak -e s/a/b/ -e 1d a.txt", "sed -E -f edits.sed"},
 			exact: &exactForm{template: []piece{
 				{text: "Edit-Stream "},
-				{kind: callPiece, index: 68},
+				{kind: callPiece, index: 72},
 			}},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 69},
+					{kind: callPiece, index: 73},
 				}},
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 70},
+					{kind: callPiece, index: 74},
 				}},
 			},
 		},
@@ -3826,7 +3834,7 @@ var commandSeq = Command{
 			Source: Place{"seq.rules", 11, 14},
 			Match:  []string{"seq 5", "seq -w 8 10", "seq -s, 5 -2 -1", "seq -f %.2f 0 0.5 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 71},
+				{kind: callPiece, index: 75},
 			}},
 		},
 		{
@@ -3837,7 +3845,7 @@ var commandSeq = Command{
 			excluded: []int{1},
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 72},
+					{kind: callPiece, index: 76},
 				}},
 			},
 		},
@@ -3861,7 +3869,7 @@ var commandEval = Command{
 			Source: Place{"shell-commands.rules", 9, 12},
 			Match:  []string{"eval 'x=1; echo $x'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 73},
+				{kind: callPiece, index: 77},
 			}},
 		},
 	},
@@ -3900,7 +3908,7 @@ var commandSource = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: ". "},
-					{kind: callPiece, index: 50},
+					{kind: callPiece, index: 54},
 				}},
 			},
 		},
@@ -3910,7 +3918,7 @@ var commandSource = Command{
 			Source:  Place{"python.rules", 58, 62},
 			Match:   []string{"source .venv/bin/activate", ". venv/Scripts/Activate.ps1"},
 			Skip:    []string{"source .env"},
-			when:    &guard{op: opCall, index: 52},
+			when:    &guard{op: opCall, index: 56},
 			verdict: &verdictForm{text: "python"},
 		},
 	},
@@ -3931,7 +3939,7 @@ var commandBash = Command{
 			Source: Place{"shell-commands.rules", 35, 38},
 			Match:  []string{"bash -c 'echo hi'", "sh -eu build.sh a", "bash -n build.sh"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 74},
+				{kind: callPiece, index: 78},
 			}},
 		},
 	},
@@ -4033,7 +4041,7 @@ var commandCommand = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, template: []piece{
 					{text: "Get-Command "},
-					{kind: callPiece, index: 49},
+					{kind: callPiece, index: 53},
 					{text: " -ErrorAction Ignore | ForEach-Object Source"},
 				}},
 			},
@@ -4315,7 +4323,7 @@ var commandTest = Command{
 			Source: Place{"shell-control.rules", 37, 40},
 			Match:  []string{"test -f a.txt", "[ a = b -o 1 -lt 2 ]"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 75},
+				{kind: callPiece, index: 79},
 			}},
 		},
 		{
@@ -4324,7 +4332,7 @@ var commandTest = Command{
 			Match:  []string{"test -f a.txt", "[ a = b ]"},
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
-					{kind: callPiece, index: 45},
+					{kind: callPiece, index: 49},
 				}},
 			},
 		},
@@ -4348,7 +4356,7 @@ var commandExit = Command{
 			Match:  []string{"exit", "exit 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-Shell "},
-				{kind: callPiece, index: 76},
+				{kind: callPiece, index: 80},
 			}},
 		},
 	},
@@ -4371,7 +4379,7 @@ var commandReturn = Command{
 			Match:  []string{"return", "return 1"},
 			exact: &exactForm{template: []piece{
 				{text: "if ($sh.Call) { $sh.Status = "},
-				{kind: callPiece, index: 77},
+				{kind: callPiece, index: 81},
 				{text: "; break function } else { Write-Failure 'return: can only `return'' from a function or sourced script' 2 }"},
 			}},
 		},
@@ -4394,7 +4402,7 @@ var commandBreak = Command{
 			Source: Place{"shell-control.rules", 73, 76},
 			Match:  []string{"break", "continue 2"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 78},
+				{kind: callPiece, index: 82},
 			}},
 		},
 	},
@@ -4421,7 +4429,7 @@ var commandTrap = Command{
 			Source: Place{"shell-control.rules", 88, 91},
 			Match:  []string{"trap 'rm -f t' EXIT INT", "trap - ERR", "trap -p"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 79},
+				{kind: callPiece, index: 83},
 			}},
 		},
 	},
@@ -4604,7 +4612,7 @@ var commandCd = Command{
 				{when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Set-Location $HOME"},
 				}},
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 48}}}, template: []piece{
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 52}}}, template: []piece{
 					{text: "Set-Location "},
 					{kind: holePiece, index: 1, style: pathStyle},
 				}},
@@ -4853,7 +4861,7 @@ var commandDeclare = Command{
 			Source: Place{"shell-variables.rules", 8, 11},
 			Match:  []string{"declare -i n=1", "export A=1", "local x"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 80},
+				{kind: callPiece, index: 84},
 			}},
 		},
 	},
@@ -4911,7 +4919,7 @@ var commandSet = Command{
 			Source: Place{"shell-variables.rules", 36, 39},
 			Match:  []string{"set -euo pipefail", "set -- a b"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 81},
+				{kind: callPiece, index: 85},
 			}},
 		},
 	},
@@ -4946,7 +4954,7 @@ var commandShopt = Command{
 			Source: Place{"shell-variables.rules", 54, 57},
 			Match:  []string{"shopt -s nullglob globstar", "shopt -q extglob"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 82},
+				{kind: callPiece, index: 86},
 			}},
 		},
 	},
@@ -5015,7 +5023,7 @@ var commandEcho = Command{
 			Source: Place{"shell-variables.rules", 91, 94},
 			Match:  []string{"echo hello", "echo -ne 'a\\tb'"},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 83},
+				{kind: callPiece, index: 87},
 			}},
 		},
 		{
@@ -5024,7 +5032,7 @@ var commandEcho = Command{
 			Match:  []string{"echo hello", "echo -n hello"},
 			idioms: []idiomForm{
 				{template: []piece{
-					{kind: callPiece, index: 46},
+					{kind: callPiece, index: 50},
 				}},
 			},
 		},
@@ -5070,7 +5078,7 @@ var commandRead = Command{
 			Skip:     []string{"read -a words"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			exact: &exactForm{template: []piece{
-				{kind: callPiece, index: 84},
+				{kind: callPiece, index: 88},
 			}},
 		},
 		{
@@ -5215,7 +5223,7 @@ var commandEnv = Command{
 			Match:    []string{"env", "env tool x"},
 			Skip:     []string{"env A=1 tool"},
 			excluded: []int{0, 1, 2, 3},
-			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 85}}},
+			when:     &guard{op: opNot, parts: []guard{{op: opCall, index: 89}}},
 			idioms: []idiomForm{
 				{when: &guard{op: opGiven, index: 4}, template: []piece{
 					{kind: holePiece, index: 4},
@@ -5264,7 +5272,7 @@ var commandPrintenv = Command{
 			excluded: []int{0},
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opGiven, index: 1}, template: []piece{
-					{kind: callPiece, index: 86},
+					{kind: callPiece, index: 90},
 				}},
 				{status: ps.Sure, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 1}}}, template: []piece{
 					{text: "Get-ChildItem Env: | ForEach-Object { \"$($_.Name)=$($_.Value)\" }"},
@@ -5297,7 +5305,7 @@ var commandSleep = Command{
 			idioms: []idiomForm{
 				{status: ps.Sure, template: []piece{
 					{text: "Start-Sleep "},
-					{kind: callPiece, index: 87},
+					{kind: callPiece, index: 91},
 				}},
 			},
 		},
@@ -5654,10 +5662,10 @@ var commandUname = Command{
 			}},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -5}, template: []piece{
-					{kind: callPiece, index: 88},
+					{kind: callPiece, index: 92},
 				}},
 				{status: ps.Sure, template: []piece{
-					{kind: callPiece, index: 89},
+					{kind: callPiece, index: 93},
 				}},
 			},
 		},
@@ -5780,7 +5788,7 @@ var commandPs = Command{
 			Match:  []string{"ps", "ps aux", "ps -ef", "ps -p 1 -o comm="},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Processes "},
-				{kind: callPiece, index: 90},
+				{kind: callPiece, index: 94},
 			}},
 		},
 		{
@@ -5788,7 +5796,7 @@ var commandPs = Command{
 			Source: Place{"system-processes.rules", 17, 23},
 			Match:  []string{"ps", "ps aux"},
 			Skip:   []string{"ps -p 1"},
-			when:   &guard{op: opCall, index: 91},
+			when:   &guard{op: opCall, index: 95},
 			idioms: []idiomForm{
 				{status: ps.Sure, when: &guard{op: opGiven, index: -4}, template: []piece{
 					{text: "Get-Process | ForEach-Object { \"$($_.Id) $($_.ProcessName)\" }"},
@@ -5827,11 +5835,11 @@ var commandKill = Command{
 			idioms: []idiomForm{
 				{template: []piece{
 					{text: "Stop-Process "},
-					{kind: callPiece, index: 92},
+					{kind: callPiece, index: 96},
 				}},
 			},
 			caveats: []remark{
-				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 93}}}, text: "the process gets no chance to clean up"},
+				{when: &guard{op: opNot, parts: []guard{{op: opCall, index: 97}}}, text: "the process gets no chance to clean up"},
 			},
 		},
 	},
@@ -5904,7 +5912,7 @@ var commandPgrep = Command{
 			Match:  []string{"pgrep node", "pgrep -af 'server.js'", "pgrep -P 1"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 94},
+				{kind: callPiece, index: 98},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -5925,12 +5933,12 @@ var commandPgrep = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 95},
+					{kind: callPiece, index: 99},
 					{text: " | ForEach-Object Id"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 96},
+					{kind: callPiece, index: 100},
 					{text: " | Where-Object Id -ne $PID | ForEach-Object Id"},
 				}},
 			},
@@ -6026,7 +6034,7 @@ var commandPkill = Command{
 			Match:  []string{"pkill node", "pkill -9 -f 'server.js'", "pkill -HUP -x nginx"},
 			exact: &exactForm{template: []piece{
 				{text: "Stop-FoundProcesses (Find-Processes "},
-				{kind: callPiece, index: 97},
+				{kind: callPiece, index: 101},
 				{text: " "},
 				{kind: namedPiece, text: "-Criteria", index: 5},
 				{kind: namedPiece, text: "-Full"},
@@ -6048,12 +6056,12 @@ var commandPkill = Command{
 			idioms: []idiomForm{
 				{status: ps.Finds, when: &guard{op: opNot, parts: []guard{{op: opGiven}}}, template: []piece{
 					{text: "Get-Process | Where-Object ProcessName "},
-					{kind: callPiece, index: 98},
+					{kind: callPiece, index: 102},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 				{status: ps.Finds, when: &guard{op: opAll, parts: []guard{{op: opGiven}, {op: opNot, parts: []guard{{op: opGiven, index: -5}}}}}, template: []piece{
 					{text: "Get-Process | Where-Object CommandLine "},
-					{kind: callPiece, index: 99},
+					{kind: callPiece, index: 103},
 					{text: " | Where-Object Id -ne $PID | Stop-Process -Force -PassThru"},
 				}},
 			},
@@ -6256,7 +6264,7 @@ var commandMd5sum = Command{
 				{text: "Write-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 100},
+				{kind: callPiece, index: 104},
 				{text: " "},
 				{kind: holePiece},
 				{text: " "},
@@ -6275,7 +6283,7 @@ var commandMd5sum = Command{
 					{text: "Get-FileHash "},
 					{kind: holePiece, index: 7, style: pathStyle},
 					{text: " -Algorithm "},
-					{kind: callPiece, index: 101},
+					{kind: callPiece, index: 105},
 					{text: " | ForEach-Object { '{0}  {1}' -f $_.Hash.ToLower(), "},
 					{kind: guardedPiece, when: &guard{op: opMany, index: 7}, body: []piece{
 						{text: "$_.Path"},
@@ -6299,7 +6307,7 @@ var commandMd5sum = Command{
 				{text: "Test-Digests "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 102},
+				{kind: callPiece, index: 106},
 				{text: " "},
 				{kind: namedPiece, text: "-Report", index: 4},
 				{kind: namedPiece, text: "-IgnoreMissing", index: 5},
@@ -6419,7 +6427,7 @@ var commandDiff = Command{
 				{text: ", "},
 				{kind: holePiece, index: 28},
 				{text: ") "},
-				{kind: callPiece, index: 103},
+				{kind: callPiece, index: 107},
 			}},
 		},
 		{
@@ -6483,7 +6491,7 @@ var commandCmp = Command{
 			Match:  []string{"cmp a.txt b.txt", "cmp -s a.txt", "cmp -n 10 a.txt b.txt 2 3"},
 			exact: &exactForm{template: []piece{
 				{text: "Compare-Bytes "},
-				{kind: callPiece, index: 104},
+				{kind: callPiece, index: 108},
 				{text: " "},
 				{kind: namedPiece, text: "-Silent"},
 				{kind: namedPiece, text: "-List", index: 1},
@@ -6499,7 +6507,7 @@ var commandCmp = Command{
 			idioms: []idiomForm{
 				{status: ps.Test, template: []piece{
 					{text: "@(Get-FileHash "},
-					{kind: callPiece, index: 105, style: pathStyle},
+					{kind: callPiece, index: 109, style: pathStyle},
 					{text: " | Group-Object Hash)[0].Count -eq 2"},
 				}},
 			},
@@ -6599,7 +6607,7 @@ var commandCut = Command{
 				{text: "Edit-Lines "},
 				{kind: holePiece, index: 7},
 				{text: " "},
-				{kind: callPiece, index: 106},
+				{kind: callPiece, index: 110},
 			}},
 		},
 		{
@@ -6609,7 +6617,7 @@ var commandCut = Command{
 			excluded: []int{3, 4, 5, 6},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 107},
+					{kind: callPiece, index: 111},
 				}},
 			},
 			caveats: []remark{
@@ -6650,11 +6658,11 @@ var commandTr = Command{
 			Match:  []string{"tr a-z A-Z", "tr -d '\\r'", "tr -cs '[:alpha:]' '[\\n*]'"},
 			exact: &exactForm{template: []piece{
 				{text: "Convert-Stream "},
-				{kind: callPiece, index: 108},
+				{kind: callPiece, index: 112},
 			}},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 109},
+					{kind: callPiece, index: 113},
 				}},
 			},
 		},
@@ -6696,7 +6704,7 @@ var commandPaste = Command{
 				{text: " "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 110},
+				{kind: callPiece, index: 114},
 				{text: " "},
 				{kind: namedPiece, text: "-Zero", index: 2},
 			}},
@@ -6710,7 +6718,7 @@ var commandPaste = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { @($input) -join "},
-					{kind: callPiece, index: 111},
+					{kind: callPiece, index: 115},
 					{text: " }"},
 				}},
 			},
@@ -6767,7 +6775,7 @@ var commandJoin = Command{
 				{text: ", "},
 				{kind: holePiece, index: 13},
 				{text: ") "},
-				{kind: callPiece, index: 112},
+				{kind: callPiece, index: 116},
 				{text: " "},
 				{kind: namedPiece, text: "-Empty", index: 7},
 				{kind: namedPiece, text: "-Fold", index: 8},
@@ -6914,7 +6922,7 @@ var commandHead = Command{
 				{text: "Select-Head "},
 				{kind: holePiece, index: 4},
 				{text: " "},
-				{kind: callPiece, index: 113},
+				{kind: callPiece, index: 117},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 2},
 			}},
@@ -6929,15 +6937,15 @@ var commandHead = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 4, style: pathStyle},
 					{text: " -TotalCount "},
-					{kind: callPiece, index: 114},
+					{kind: callPiece, index: 118},
 				}},
 				{piped: true, template: []piece{
 					{text: "Select-Object -First "},
-					{kind: callPiece, index: 115},
+					{kind: callPiece, index: 119},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opMany, index: 4}}}, template: []piece{
 					{text: "Select-Object -SkipLast "},
-					{kind: callPiece, index: 116},
+					{kind: callPiece, index: 120},
 				}},
 			},
 			caveats: []remark{
@@ -6953,7 +6961,7 @@ var commandHead = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (@($input) -join \"`n\")[0.."},
-					{kind: callPiece, index: 117},
+					{kind: callPiece, index: 121},
 					{text: "] }"},
 				}},
 			},
@@ -7013,7 +7021,7 @@ var commandTail = Command{
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
 			exact: &exactForm{template: []piece{
 				{text: "Select-Tail "},
-				{kind: callPiece, index: 118},
+				{kind: callPiece, index: 122},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 			}},
@@ -7025,9 +7033,9 @@ var commandTail = Command{
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
 				{text: "Watch-Tail "},
-				{kind: callPiece, index: 119},
+				{kind: callPiece, index: 123},
 				{text: " -Start { Select-Tail "},
-				{kind: callPiece, index: 120},
+				{kind: callPiece, index: 124},
 				{text: " "},
 				{kind: namedPiece, text: "-Headers", index: 3},
 				{text: " -Keep }"},
@@ -7044,7 +7052,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 121},
+					{kind: callPiece, index: 125},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -7052,7 +7060,7 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 122},
+					{kind: callPiece, index: 126},
 				}},
 			},
 			caveats: []remark{
@@ -7069,7 +7077,7 @@ var commandTail = Command{
 					{text: "Get-Content "},
 					{kind: holePiece, index: 10, style: pathStyle},
 					{text: " -Tail "},
-					{kind: callPiece, index: 123},
+					{kind: callPiece, index: 127},
 					{text: " "},
 					{kind: guardedPiece, when: &guard{op: opGiven, index: 5}, body: []piece{
 						{text: "-Wait"},
@@ -7077,11 +7085,11 @@ var commandTail = Command{
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opGiven, index: 5}}}, template: []piece{
 					{text: "Select-Object -Last "},
-					{kind: callPiece, index: 124},
+					{kind: callPiece, index: 128},
 				}},
 				{piped: true, when: &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opMany, index: 10}}}}}, template: []piece{
 					{text: "Select-Object -Skip "},
-					{kind: callPiece, index: 125},
+					{kind: callPiece, index: 129},
 				}},
 			},
 			caveats: []remark{
@@ -7097,7 +7105,7 @@ var commandTail = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "& { -join (\"$(@($input) -join \"`n\")`n\")[-"},
-					{kind: callPiece, index: 126},
+					{kind: callPiece, index: 130},
 					{text: "..-1] }"},
 				}},
 			},
@@ -7143,7 +7151,7 @@ var commandWc = Command{
 				{text: "Measure-Files "},
 				{kind: holePiece, index: 5},
 				{text: " "},
-				{kind: callPiece, index: 127},
+				{kind: callPiece, index: 131},
 			}},
 		},
 		{
@@ -7342,7 +7350,7 @@ var commandSplit = Command{
 				{text: "Split-File "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 128},
+				{kind: callPiece, index: 132},
 			}},
 		},
 	},
@@ -7440,7 +7448,7 @@ var commandNl = Command{
 				{text: "Write-Numbered "},
 				{kind: holePiece, index: 11},
 				{text: " "},
-				{kind: callPiece, index: 129},
+				{kind: callPiece, index: 133},
 			}},
 		},
 		{
@@ -7526,7 +7534,7 @@ var commandFold = Command{
 				{text: "Write-Folded "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 130},
+				{kind: callPiece, index: 134},
 			}},
 		},
 		{
@@ -7538,7 +7546,7 @@ var commandFold = Command{
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
 					{text: "ForEach-Object { $_ -split ('(?<=\\G.{' + "},
-					{kind: callPiece, index: 131},
+					{kind: callPiece, index: 135},
 					{text: " + '})(?=.)') }"},
 				}},
 			},
@@ -7575,7 +7583,7 @@ var commandExpand = Command{
 				{text: "Expand-Tabs "},
 				{kind: holePiece, index: 2},
 				{text: " "},
-				{kind: callPiece, index: 132},
+				{kind: callPiece, index: 136},
 				{text: " "},
 				{kind: namedPiece, text: "-Initial", index: 1},
 			}},
@@ -7611,7 +7619,7 @@ var commandUnexpand = Command{
 				{text: "Compress-Blanks "},
 				{kind: holePiece, index: 3},
 				{text: " "},
-				{kind: callPiece, index: 133},
+				{kind: callPiece, index: 137},
 				{text: " "},
 				{kind: guardedPiece, when: &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opAny, parts: []guard{{op: opGiven, index: 1}, {op: opGiven}}}}}, body: []piece{
 					{text: "-All"},
@@ -7767,7 +7775,7 @@ var commandSort = Command{
 			Match:  []string{"sort", "sort -rn a.txt", "sort -t, -k2,2n -k1 -u -o a.txt a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Sorted "},
-				{kind: callPiece, index: 134},
+				{kind: callPiece, index: 138},
 			}},
 		},
 		{
@@ -7797,7 +7805,7 @@ var commandSort = Command{
 			excluded: []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 18, 19},
 			idioms: []idiomForm{
 				{piped: true, template: []piece{
-					{kind: callPiece, index: 135},
+					{kind: callPiece, index: 139},
 				}},
 			},
 			caveats: []remark{
@@ -7855,7 +7863,7 @@ var commandUniq = Command{
 				{text: "Select-Distinct "},
 				{kind: holePiece, index: 9},
 				{text: " "},
-				{kind: callPiece, index: 136},
+				{kind: callPiece, index: 140},
 			}},
 		},
 		{
@@ -7981,7 +7989,7 @@ var commandShuf = Command{
 			Match:  []string{"shuf a.txt", "shuf -i 1-100 -n 1", "shuf -e a b c"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Shuffled "},
-				{kind: callPiece, index: 137},
+				{kind: callPiece, index: 141},
 				{text: " "},
 				{kind: namedPiece, text: "-Repeat", index: 4},
 				{kind: namedPiece, text: "-Output", index: 3},

@@ -39,7 +39,7 @@ function Set-FileModes([string[]]$Names, [string]$Mode, [string]$Reference, [str
     }
     Invoke-OnFiles $Names $Recursive $Quiet $true $false {
         param([string[]]$shown, [string[]]$natives)
-        $replies = Invoke-Service 'disk.Chmod' (@($Mode) + (ConvertTo-Bytes ($natives -join "`0")).Split([char]0))
+        $replies = Invoke-Service 'disk.Chmod' (@($Mode) + (ConvertTo-ByteList $natives))
         for ($i = 0; $i -lt $shown.Length; $i++) {
             if (-not $replies[4 * $i] -and -not $Report -and -not $Warn) { continue }
             $name, $reason, $old, $new, $meant = @($shown[$i]) + $replies[(4 * $i)..(4 * $i + 3)]
@@ -70,7 +70,7 @@ function Set-FileOwners([string[]]$Names, [string]$Owner, [string]$Reference, [s
     Invoke-OnFiles $Names $Recursive $Quiet (-not $Links -and -not $Recursive) $true {
         param([string[]]$shown, [string[]]$natives)
         $olds = @(if ($Report) { Get-Status $natives })
-        $reasons = @(Invoke-Service 'disk.Chown' (@("$uid", "$gid") + (ConvertTo-Bytes ($natives -join "`0")).Split([char]0)))
+        $reasons = @(Invoke-Service 'disk.Chown' (@("$uid", "$gid") + (ConvertTo-ByteList $natives)))
         $what = if ($user) { 'ownership' } else { 'group' }
         for ($i = 0; $i -lt $shown.Length; $i++) {
             $name, $old = $shown[$i], $olds[$i]

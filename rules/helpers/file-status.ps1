@@ -4,8 +4,7 @@
 # Type is find's letter, Mode the permission bits, and times are decimal seconds since 1970.
 function Get-Status([string[]]$natives, [switch]$Follow) {
     if (-not $natives.Length) { return }
-    $request = (ConvertTo-Bytes ($natives -join "`0")).Split([char]0)
-    foreach ($record in Invoke-Service 'disk.Stat' (@([string][int][bool]$Follow) + $request)) {
+    foreach ($record in Invoke-Service 'disk.Stat' (@([string][int][bool]$Follow) + (ConvertTo-ByteList $natives))) {
         $f = $record.Split([char]0)
         if ($f[0]) { @{ Reason = $f[0] }; continue }
         @{

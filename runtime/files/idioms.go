@@ -69,15 +69,23 @@ func Transfer(cmdlet string, names []ps.Word, folder *ps.Word) (ps.Code, error) 
 	return ps.Code(cmdlet) + " " + paths + " " + target.Argument(), nil
 }
 
-// MayCopyFolder reports whether a source of cp lacks an extension, which is all that marks a file.
-func MayCopyFolder(names []ps.Word, folder *ps.Word) bool {
-	if folder == nil && len(names) > 0 {
-		names = names[:len(names)-1]
-	}
+// MayBeFolder reports whether a name lacks an extension, which is all that marks a file.
+func MayBeFolder(names []ps.Word) bool {
 	return slices.ContainsFunc(names, func(w ps.Word) bool {
 		return len(path.Ext(strings.Trim(string(cmp.Or(w.Wildcard, w.Value())), `'"`))) < 2
 	})
 }
+
+// MayCopyFolder is MayBeFolder for the sources of cp.
+func MayCopyFolder(names []ps.Word, folder *ps.Word) bool {
+	if folder == nil && len(names) > 0 {
+		names = names[:len(names)-1]
+	}
+	return MayBeFolder(names)
+}
+
+// MayLinkInFolder is MayBeFolder for the last name of ln.
+func MayLinkInFolder(names []ps.Word) bool { return MayBeFolder(names[max(len(names)-1, 0):]) }
 
 // Link returns the idiom of ln with a target and a new name.
 func Link(names []ps.Word, symbolic bool) (ps.Code, error) {

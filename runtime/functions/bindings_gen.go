@@ -286,15 +286,23 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return files.Items(c.Words(4)), nil
 	},
-	// 11: rm-plain, files-change.rules:33
+	// 11: rm-force, files-change.rules:28
+	func(c *rules.Call) (any, error) {
+		return files.MayBeFolder(c.Words(4)), nil
+	},
+	// 12: rm-plain, files-change.rules:34
 	func(c *rules.Call) (any, error) {
 		return files.DotsAtRisk(c.Words(4)), nil
 	},
-	// 12: rm-plain, files-change.rules:33
+	// 13: rm-plain, files-change.rules:34
 	func(c *rules.Call) (any, error) {
 		return files.Items(c.Words(4)), nil
 	},
-	// 13: mkdir, files-change.rules:80
+	// 14: rm-plain, files-change.rules:37
+	func(c *rules.Call) (any, error) {
+		return files.MayBeFolder(c.Words(4)), nil
+	},
+	// 15: mkdir, files-change.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -305,11 +313,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 14: mkdir-plain, files-change.rules:87
+	// 16: mkdir-plain, files-change.rules:89
 	func(c *rules.Call) (any, error) {
 		return files.Nested(c.Words(3)), nil
 	},
-	// 15: cp, files-change.rules:119
+	// 17: cp, files-change.rules:121
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 6, 4, 5) {
 			return nil, rules.ErrLate
@@ -320,7 +328,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 16: cp, files-change.rules:119
+	// 18: cp, files-change.rules:121
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11, 12) {
 			return nil, rules.ErrLate
@@ -331,7 +339,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 17: cp-plain, files-change.rules:126
+	// 19: cp-plain, files-change.rules:128
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Copy-Item", c.Words(17), c.OptionalWord(13))
 		if err != nil {
@@ -339,11 +347,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: cp-plain, files-change.rules:128
+	// 20: cp-plain, files-change.rules:130
 	func(c *rules.Call) (any, error) {
 		return files.MayCopyFolder(c.Words(17), c.OptionalWord(13)), nil
 	},
-	// 19: mv, files-change.rules:150
+	// 21: mv, files-change.rules:152
 	func(c *rules.Call) (any, error) {
 		if !c.Known(2, 3) {
 			return nil, rules.ErrLate
@@ -354,7 +362,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: mv-plain, files-change.rules:156
+	// 22: mv-plain, files-change.rules:158
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Move-Item", c.Words(7), c.OptionalWord(4))
 		if err != nil {
@@ -362,7 +370,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 21: ln, files-change.rules:182
+	// 23: ln, files-change.rules:184
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6) {
 			return nil, rules.ErrLate
@@ -373,7 +381,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: ln-plain, files-change.rules:189
+	// 24: ln-plain, files-change.rules:191
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Link(c.Words(10), c.Flag(0))
 		if err != nil {
@@ -381,7 +389,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: touch, files-change.rules:211
+	// 25: ln-plain, files-change.rules:192
+	func(c *rules.Call) (any, error) {
+		return files.MayLinkInFolder(c.Words(10)), nil
+	},
+	// 26: touch, files-change.rules:214
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -392,11 +404,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: touch-now, files-change.rules:217
+	// 27: touch-now, files-change.rules:220
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(6)), nil
 	},
-	// 25: truncate, files-change.rules:236
+	// 28: truncate, files-change.rules:239
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -407,7 +419,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 26: chmod-minus, files-change.rules:264
+	// 29: truncate-empty, files-change.rules:246
+	func(c *rules.Call) (any, error) {
+		return files.Nested(c.Words(3)), nil
+	},
+	// 30: chmod-minus, files-change.rules:268
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -418,7 +434,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: chmod, files-change.rules:274
+	// 31: chmod, files-change.rules:278
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -429,7 +445,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 28: ls, files-list.rules:39
+	// 32: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13) {
 			return nil, rules.ErrLate
@@ -461,7 +477,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: ls, files-list.rules:39
+	// 33: ls, files-list.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
@@ -472,7 +488,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 30: ls-plain, files-list.rules:46
+	// 34: ls-plain, files-list.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3) {
 			return nil, rules.ErrLate
@@ -493,7 +509,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: stat, files-list.rules:66
+	// 35: stat, files-list.rules:66
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -504,7 +520,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: du, files-list.rules:109
+	// 36: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3) {
 			return nil, rules.ErrLate
@@ -515,14 +531,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: du, files-list.rules:109
+	// 37: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
 		}
 		return files.Excluded(c.Texts(10)), nil
 	},
-	// 34: du, files-list.rules:109
+	// 38: du, files-list.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11) {
 			return nil, rules.ErrLate
@@ -533,7 +549,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: df, files-list.rules:136
+	// 39: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 4) {
 			return nil, rules.ErrLate
@@ -544,7 +560,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: df, files-list.rules:136
+	// 40: df, files-list.rules:136
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -555,25 +571,25 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: tree, files-list.rules:179
+	// 41: tree, files-list.rules:179
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
 	},
-	// 38: tree, files-list.rules:179
+	// 42: tree, files-list.rules:179
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(7), c.Flag(8)), nil
 	},
-	// 39: basename-plain, files-names.rules:29
+	// 43: basename-plain, files-names.rules:29
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(4)), nil
 	},
-	// 40: mktemp, files-names.rules:121
+	// 44: mktemp, files-names.rules:121
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6, 5) {
 			return nil, rules.ErrLate
@@ -584,7 +600,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 41: find, find.rules:9
+	// 45: find, find.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -595,7 +611,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 42: find, find.rules:10
+	// 46: find, find.rules:10
 	func(c *rules.Call) (any, error) {
 		value1, err := find.Idiom(c.Words(0), c.Flag(-5), c.Renderer())
 		if err != nil {
@@ -603,7 +619,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 43: xargs, find.rules:30
+	// 47: xargs, find.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -614,7 +630,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 44: xargs-plain, find.rules:37
+	// 48: xargs-plain, find.rules:37
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -625,7 +641,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 45: test-idiom, idioms-shell.rules:17
+	// 49: test-idiom, idioms-shell.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -636,7 +652,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 46: echo-idiom, idioms-shell.rules:22
+	// 50: echo-idiom, idioms-shell.rules:22
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Echo(c.Words(0))
 		if err != nil {
@@ -644,7 +660,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: printf-idiom, idioms-shell.rules:27
+	// 51: printf-idiom, idioms-shell.rules:27
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -655,15 +671,15 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 48: cd-idiom, idioms-shell.rules:35
+	// 52: cd-idiom, idioms-shell.rules:35
 	func(c *rules.Call) (any, error) {
 		return forms.IsDash(c.Words(1)), nil
 	},
-	// 49: command-describe-idiom, idioms-shell.rules:64
+	// 53: command-describe-idiom, idioms-shell.rules:64
 	func(c *rules.Call) (any, error) {
 		return forms.Names(c.Words(3)), nil
 	},
-	// 50: source-activate, idioms-shell.rules:83
+	// 54: source-activate, idioms-shell.rules:83
 	func(c *rules.Call) (any, error) {
 		value1, err := forms.Activation(c.Word(0))
 		if err != nil {
@@ -671,7 +687,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 51: printf, printf.rules:15
+	// 55: printf, printf.rules:15
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -682,59 +698,59 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 52: python-activate, python.rules:58
+	// 56: python-activate, python.rules:58
 	func(c *rules.Call) (any, error) {
 		return python.Activates(c.Word(0)), nil
 	},
-	// 53: pip-install-itself, python.rules:117
+	// 57: pip-install-itself, python.rules:117
 	func(c *rules.Call) (any, error) {
 		return python.Only(c.Words(23), "pip"), nil
 	},
-	// 54: pip-install-project, python.rules:131
+	// 58: pip-install-project, python.rules:131
 	func(c *rules.Call) (any, error) {
 		return python.IsProject(c.Words(2), c.Words(23)), nil
 	},
-	// 55: pip-install-project, python.rules:132
+	// 59: pip-install-project, python.rules:132
 	func(c *rules.Call) (any, error) {
 		return python.Extras(c.Words(2), c.Words(23)), nil
 	},
-	// 56: pip-install, python.rules:139
+	// 60: pip-install, python.rules:139
 	func(c *rules.Call) (any, error) {
 		return python.Upgrades(c.Words(23)), nil
 	},
-	// 57: pip-cache, python.rules:160
+	// 61: pip-cache, python.rules:160
 	func(c *rules.Call) (any, error) {
 		return python.Only(c.Words(23), "purge"), nil
 	},
-	// 58: pip-cache, python.rules:160
+	// 62: pip-cache, python.rules:160
 	func(c *rules.Call) (any, error) {
 		return python.Only(c.Words(23), "purge"), nil
 	},
-	// 59: poetry-update, python.rules:209
+	// 63: poetry-update, python.rules:209
 	func(c *rules.Call) (any, error) {
 		return python.Upgrades(c.Words(1)), nil
 	},
-	// 60: poetry-add-packages, python.rules:247
+	// 64: poetry-add-packages, python.rules:247
 	func(c *rules.Call) (any, error) {
 		return python.Requirements(c.Words(5)), nil
 	},
-	// 61: poetry-sync, python.rules:273
+	// 65: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--group", c.Words(0)), nil
 	},
-	// 62: poetry-sync, python.rules:273
+	// 66: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--no-group", c.Words(1)), nil
 	},
-	// 63: poetry-sync, python.rules:273
+	// 67: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--only-group", c.Words(2)), nil
 	},
-	// 64: poetry-sync, python.rules:273
+	// 68: poetry-sync, python.rules:273
 	func(c *rules.Call) (any, error) {
 		return python.Each("--extra", c.Words(3)), nil
 	},
-	// 65: grep, search.rules:49
+	// 69: grep, search.rules:49
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -781,7 +797,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 66: grep, search.rules:50
+	// 70: grep, search.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -828,7 +844,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 67: grep, search.rules:51
+	// 71: grep, search.rules:51
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 2, 9, 13, 14, 15, 20, 21, 22, 23, 24, 26, 27, 29, 30, 31) {
 			return nil, rules.ErrLate
@@ -875,7 +891,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 68: sed, search.rules:73
+	// 72: sed, search.rules:73
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -899,7 +915,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 69: sed, search.rules:74
+	// 73: sed, search.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -923,7 +939,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 70: sed, search.rules:75
+	// 74: sed, search.rules:75
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10, 0, 8, 3) {
 			return nil, rules.ErrLate
@@ -947,7 +963,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 71: seq, seq.rules:12
+	// 75: seq, seq.rules:12
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 0, 1) {
 			return nil, rules.ErrLate
@@ -958,7 +974,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 72: seq-integers, seq.rules:18
+	// 76: seq-integers, seq.rules:18
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -969,7 +985,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 73: eval, shell-commands.rules:10
+	// 77: eval, shell-commands.rules:10
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Eval(c.Words(0), c.ScriptCheck())
 		if err != nil {
@@ -977,7 +993,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 74: bash, shell-commands.rules:36
+	// 78: bash, shell-commands.rules:36
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -988,7 +1004,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 75: test, shell-control.rules:38
+	// 79: test, shell-control.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -999,28 +1015,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 76: exit, shell-control.rules:50
+	// 80: exit, shell-control.rules:50
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 77: return, shell-control.rules:62
+	// 81: return, shell-control.rules:62
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.ExitStatus(c.Text(-1), c.Words(0)), nil
 	},
-	// 78: break, shell-control.rules:74
+	// 82: break, shell-control.rules:74
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return builtin.Loop(c.Text(-1), c.Words(0)), nil
 	},
-	// 79: trap, shell-control.rules:89
+	// 83: trap, shell-control.rules:89
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Trap(c.Flag(0), c.Words(1), c.ScriptCheck())
 		if err != nil {
@@ -1028,7 +1044,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 80: declare, shell-variables.rules:9
+	// 84: declare, shell-variables.rules:9
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -1039,7 +1055,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 81: set, shell-variables.rules:37
+	// 85: set, shell-variables.rules:37
 	func(c *rules.Call) (any, error) {
 		value1, err := builtin.Set(c.Words(0))
 		if err != nil {
@@ -1047,7 +1063,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 82: shopt, shell-variables.rules:55
+	// 86: shopt, shell-variables.rules:55
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -1065,19 +1081,19 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 83: echo, shell-variables.rules:92
+	// 87: echo, shell-variables.rules:92
 	func(c *rules.Call) (any, error) {
 		return builtin.Echo(c.Words(0)), nil
 	},
-	// 84: read-line, shell-variables.rules:116
+	// 88: read-line, shell-variables.rules:116
 	func(c *rules.Call) (any, error) {
 		return builtin.ReadLine(c.Words(9), c.Flag(0)), nil
 	},
-	// 85: env-plain, system-launch.rules:22
+	// 89: env-plain, system-launch.rules:22
 	func(c *rules.Call) (any, error) {
 		return system.Assigns(c.Words(4)), nil
 	},
-	// 86: printenv-plain, system-launch.rules:46
+	// 90: printenv-plain, system-launch.rules:46
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1) {
 			return nil, rules.ErrLate
@@ -1088,7 +1104,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 87: sleep, system-launch.rules:59
+	// 91: sleep, system-launch.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := system.SleepIdiom(c.Words(0))
 		if err != nil {
@@ -1096,7 +1112,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 88: uname, system-machine.rules:80
+	// 92: uname, system-machine.rules:80
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1107,7 +1123,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 89: uname, system-machine.rules:81
+	// 93: uname, system-machine.rules:81
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1118,7 +1134,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 90: ps, system-processes.rules:13
+	// 94: ps, system-processes.rules:13
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1129,14 +1145,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 91: ps-all, system-processes.rules:17
+	// 95: ps-all, system-processes.rules:17
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
 		}
 		return system.ListsAll(c.Texts(0)), nil
 	},
-	// 92: kill, system-processes.rules:35
+	// 96: kill, system-processes.rules:35
 	func(c *rules.Call) (any, error) {
 		value1, err := system.KillIdiom(c.Words(0))
 		if err != nil {
@@ -1144,11 +1160,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 93: kill, system-processes.rules:36
+	// 97: kill, system-processes.rules:36
 	func(c *rules.Call) (any, error) {
 		return system.Forces(c.Words(0)), nil
 	},
-	// 94: pgrep, system-processes.rules:64
+	// 98: pgrep, system-processes.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1159,7 +1175,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 95: pgrep-named, system-processes.rules:70
+	// 99: pgrep-named, system-processes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1170,7 +1186,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 96: pgrep-named, system-processes.rules:71
+	// 100: pgrep-named, system-processes.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(9) {
 			return nil, rules.ErrLate
@@ -1181,7 +1197,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 97: pkill, system-processes.rules:102
+	// 101: pkill, system-processes.rules:102
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1192,7 +1208,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 98: pkill-named, system-processes.rules:108
+	// 102: pkill-named, system-processes.rules:108
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1203,7 +1219,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 99: pkill-named, system-processes.rules:109
+	// 103: pkill-named, system-processes.rules:109
 	func(c *rules.Call) (any, error) {
 		if !c.Known(8) {
 			return nil, rules.ErrLate
@@ -1214,28 +1230,28 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 100: digest, text-codes.rules:56
+	// 104: digest, text-codes.rules:56
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 101: digest-files, text-codes.rules:63
+	// 105: digest-files, text-codes.rules:63
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 102: digest-check, text-codes.rules:69
+	// 106: digest-check, text-codes.rules:69
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 103: diff, text-compare.rules:42
+	// 107: diff, text-compare.rules:42
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-2, 11, 16, 23, 0, 1, 4, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1274,7 +1290,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: cmp, text-compare.rules:71
+	// 108: cmp, text-compare.rules:71
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 3, 4) {
 			return nil, rules.ErrLate
@@ -1285,7 +1301,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 105: cmp-silent, text-compare.rules:77
+	// 109: cmp-silent, text-compare.rules:77
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.Pair(c.Words(5))
 		if err != nil {
@@ -1293,7 +1309,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 106: cut, text-fields.rules:16
+	// 110: cut, text-fields.rules:16
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3) {
 			return nil, rules.ErrLate
@@ -1312,7 +1328,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 107: cut-lines, text-fields.rules:22
+	// 111: cut-lines, text-fields.rules:22
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1323,7 +1339,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 108: tr, text-fields.rules:38
+	// 112: tr, text-fields.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1340,7 +1356,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 109: tr, text-fields.rules:39
+	// 113: tr, text-fields.rules:39
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -1357,7 +1373,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 110: paste, text-fields.rules:53
+	// 114: paste, text-fields.rules:53
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1368,7 +1384,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 111: paste-serial, text-fields.rules:59
+	// 115: paste-serial, text-fields.rules:59
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1379,7 +1395,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 112: join, text-fields.rules:82
+	// 116: join, text-fields.rules:82
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6) {
 			return nil, rules.ErrLate
@@ -1398,7 +1414,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 113: head, text-files.rules:52
+	// 117: head, text-files.rules:52
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1409,7 +1425,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 114: head-lines, text-files.rules:58
+	// 118: head-lines, text-files.rules:58
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1417,7 +1433,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 115: head-lines, text-files.rules:59
+	// 119: head-lines, text-files.rules:59
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1425,7 +1441,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 116: head-lines, text-files.rules:60
+	// 120: head-lines, text-files.rules:60
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("-", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1433,7 +1449,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 117: head-bytes, text-files.rules:67
+	// 121: head-bytes, text-files.rules:67
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 1, c.OptionalWord(1))
 		if err != nil {
@@ -1441,7 +1457,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 118: tail, text-files.rules:90
+	// 122: tail, text-files.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1452,7 +1468,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 119: tail-follow, text-files.rules:96
+	// 123: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1463,7 +1479,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 120: tail-follow, text-files.rules:96
+	// 124: tail-follow, text-files.rules:96
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1474,7 +1490,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 121: tail-short, text-files.rules:102
+	// 125: tail-short, text-files.rules:102
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1482,7 +1498,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: tail-short, text-files.rules:103
+	// 126: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1490,7 +1506,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 123: tail-lines, text-files.rules:110
+	// 127: tail-lines, text-files.rules:110
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1498,7 +1514,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 124: tail-lines, text-files.rules:111
+	// 128: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1506,7 +1522,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 125: tail-lines, text-files.rules:112
+	// 129: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1514,7 +1530,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 126: tail-bytes, text-files.rules:119
+	// 130: tail-bytes, text-files.rules:119
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1522,11 +1538,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 127: wc, text-files.rules:136
+	// 131: wc, text-files.rules:136
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 128: split, text-files.rules:213
+	// 132: split, text-files.rules:213
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate
@@ -1550,7 +1566,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 129: nl, text-layout.rules:19
+	// 133: nl, text-layout.rules:19
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 9) {
 			return nil, rules.ErrLate
@@ -1573,7 +1589,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 130: fold, text-layout.rules:57
+	// 134: fold, text-layout.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1584,7 +1600,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 131: fold-lines, text-layout.rules:63
+	// 135: fold-lines, text-layout.rules:63
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1592,7 +1608,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 132: expand, text-layout.rules:76
+	// 136: expand, text-layout.rules:76
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1603,7 +1619,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 133: unexpand, text-layout.rules:90
+	// 137: unexpand, text-layout.rules:90
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -1614,7 +1630,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 134: sort, text-order.rules:30
+	// 138: sort, text-order.rules:30
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 8, 17) {
 			return nil, rules.ErrLate
@@ -1647,7 +1663,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 135: sort-keys, text-order.rules:43
+	// 139: sort-keys, text-order.rules:43
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1658,7 +1674,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 136: uniq, text-order.rules:64
+	// 140: uniq, text-order.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6, 7, 2) {
 			return nil, rules.ErrLate
@@ -1679,7 +1695,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 137: shuf, text-order.rules:113
+	// 141: shuf, text-order.rules:113
 	func(c *rules.Call) (any, error) {
 		if !c.Known(1, 2) {
 			return nil, rules.ErrLate

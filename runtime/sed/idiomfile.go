@@ -24,7 +24,8 @@ func (p *program) inPlaceIdiom(files []ps.Word, suffix string) (ps.Idiom, error)
 	edit := func(path ps.Code) ps.Code {
 		return "(Get-Content " + path + " -Raw -ErrorAction Stop)" + chain + " | Set-Content " + path + " -NoNewline"
 	}
-	idiom := ps.Idiom{Code: edit(ps.Paths(files)), Caveats: []string{"loses a BOM, and bytes that are not in PowerShell's default encoding"}}
+	const caveat = "loses a BOM, and bytes that are not in PowerShell's default encoding; a file that cannot be read ends the script"
+	idiom := ps.Idiom{Code: edit(ps.Paths(files)), Caveats: []string{caveat}}
 	if len(files) > 1 || files[0].Many || backup != "" {
 		idiom.Code = "Get-Item " + ps.Paths(files) + " -Force | ForEach-Object { " + backup + edit("-LiteralPath $_.FullName") + " }"
 	}

@@ -10,10 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path"
 	"path/filepath"
 	"runtime"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
@@ -71,10 +73,20 @@ func standIn(tb testing.TB) string {
 	return once(tb, "standin", func() (string, error) { return build("runtime/shelltest/standin") })
 }
 
+// restoreSignals undoes nohup and the like: a program inherits a signal that is ignored, but not one that is caught.
+var restoreSignals = sync.OnceFunc(func() {
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
+})
+
 var found sync.Map
 
 func once(tb testing.TB, name string, find func() (string, error)) string {
 	tb.Helper()
+	restoreSignals()
 	stored, _ := found.LoadOrStore(name, sync.OnceValues(find))
 	result, _ := stored.(func() (string, error))
 	file, err := result()

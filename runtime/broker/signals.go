@@ -49,7 +49,7 @@ func (r *Relay) Deliver(number int, name string, stops bool) {
 	}
 	for p := range r.foreground {
 		if stops {
-			_ = p.Signal(number) // it may just have ended
+			_ = p.Stop(number) // it may just have ended
 		}
 	}
 }

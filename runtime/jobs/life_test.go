@@ -142,6 +142,18 @@ func TestKillLeavesNothing(t *testing.T) {
 	expectState(u, bystander.ID, "running", "")
 }
 
+func TestKillIsPoliteToAJobWithATrap(t *testing.T) {
+	t.Parallel()
+	u := cli.New(t)
+	job := start(u, "trap : EXIT; "+playing("middle")+"; echo > went-on")
+	pids := []int{pidOf(u, "middle"), pidOf(u, "stubborn")}
+	u.Must("job", "kill", job.ID)
+	if log := u.Must("job", "log", job.ID); log != "tidied up\n" || exists(filepath.Join(u.Dir, "went-on")) {
+		t.Errorf("the kill was not polite, or the command went on; the log is %q", log)
+	}
+	u.Await("the end of its programs", func() bool { return living(u, pids...) == nil })
+}
+
 func TestAJobOutlivesTheJobThatStartedIt(t *testing.T) {
 	t.Parallel()
 	u := cli.New(t)

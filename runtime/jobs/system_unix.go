@@ -3,6 +3,7 @@
 package jobs
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/signal"
@@ -66,6 +67,9 @@ func endTree(worker *process.Process) {
 	}
 	killMembers(self)
 }
+
+// untilStopped never ends: the worker is stopped by a signal.
+func untilStopped() context.Context { return context.Background() }
 
 // killMembers repeats, since a member may be starting another.
 func killMembers(supervisor int) {

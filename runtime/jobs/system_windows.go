@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"pips/runtime/process"
+	"pips/runtime/run"
 )
 
 func kernel(name string) *windows.LazyProc {
@@ -88,11 +90,30 @@ func prepareToSupervise() { _, _, _ = kernel("SetConsoleCtrlHandler").Call(0, 0)
 // reapOrphans has nothing to do: the job object holds them.
 func reapOrphans(int) {}
 
-// endTree presses Ctrl+C in the job's console. The job object does the rest.
+// stopEvent is shared by a supervisor and its worker, and made by whichever asks first.
+func stopEvent(supervisor int) windows.Handle {
+	const manualReset = 1
+	event, _ := windows.CreateEvent(nil, manualReset, 0, windows.StringToUTF16Ptr(`Local\pips-stop-`+strconv.Itoa(supervisor)+"-"+Identify(supervisor)))
+	return event
+}
+
+// endTree has the worker stop its command, and only then press Ctrl+C: a program that ended sooner would let
+// the command go on. The job object does the rest.
 func endTree(worker *process.Process) {
-	if windows.GenerateConsoleCtrlEvent(windows.CTRL_C_EVENT, 0) == nil {
+	if windows.SetEvent(stopEvent(os.Getpid())) == nil {
 		awaitWorker(worker)
 	}
+}
+
+// untilStopped returns a context that the supervisor's endTree ends.
+func untilStopped() context.Context {
+	ctx, stop := context.WithCancelCause(context.Background())
+	go func() {
+		if _, err := windows.WaitForSingleObject(stopEvent(os.Getppid()), windows.INFINITE); err == nil {
+			stop(run.SignalError(windows.SIGINT))
+		}
+	}()
+	return ctx
 }
 
 // endSupervisor closes its job object, which ends the rest.

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"context"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 
 // awaitTurn lets only a few jobs start PowerShell at a time. A hundred at once would each take too long, and fail.
 // Where the turns cannot be kept, the job goes ahead.
-func awaitTurn(home string, signals <-chan os.Signal) (done func(), err error) {
+func awaitTurn(ctx context.Context, home string, signals <-chan os.Signal) (done func(), err error) {
 	folder := filepath.Join(home, "turns")
 	if home == "" || os.MkdirAll(folder, 0o700) != nil {
 		return func() {}, nil //nolint:nilerr // the job goes ahead
@@ -26,6 +27,8 @@ func awaitTurn(home string, signals <-chan os.Signal) (done func(), err error) {
 			}
 		}
 		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
 		case <-signals:
 			return nil, run.SignalError(sigTerm)
 		case <-time.After(pause/2 + rand.N(pause)):

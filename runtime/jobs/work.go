@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,12 +13,13 @@ import (
 // Work runs the command of the job whose files start with stem, as pips run would, and returns its status.
 func Work(stem string) int {
 	c := run.Command{Signals: run.Signals(), Env: os.Environ(), Files: [3]*os.File{os.Stdin, os.Stdout, os.Stderr}, Grace: grace}
+	ctx := untilStopped()
 	result, err := run.Result{Status: run.StatusRefused}, fill(&c, stem)
 	if err == nil {
-		c.Ready, err = awaitTurn(c.Settings.Home, c.Signals)
+		c.Ready, err = awaitTurn(ctx, c.Settings.Home, c.Signals)
 	}
 	if err == nil {
-		result, err = run.Run(context.Background(), c)
+		result, err = run.Run(ctx, c)
 	}
 	if _, signalled := errors.AsType[run.SignalError](err); err != nil && !signalled {
 		fmt.Fprintln(os.Stderr, "pips:", err)

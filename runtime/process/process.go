@@ -82,6 +82,14 @@ func (p *Process) Signal(n int) error {
 	return p.signal(n)
 }
 
+// Stop is Signal for a command that is being stopped, and is as polite as its tree's Kill.
+func (p *Process) Stop(n int) error {
+	if p.tree.pressCtrlC() {
+		return nil
+	}
+	return p.Signal(n)
+}
+
 // Getenv returns the last value of name in env. Windows ignores the case of names.
 func Getenv(env []string, name string) string {
 	value, _ := lookupEnv(env, name)

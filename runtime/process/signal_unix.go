@@ -10,6 +10,8 @@ import (
 // Signal sends signal n to any process, or with a negative id to a process group.
 func Signal(pid, n int) error { return syscall.Kill(pid, syscall.Signal(n)) }
 
+func (*Tree) pressCtrlC() bool { return false }
+
 // Niceness returns this process's niceness.
 func Niceness() int {
 	n, _ := syscall.Getpriority(syscall.PRIO_PROCESS, syscall.Getpid())

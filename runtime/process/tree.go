@@ -20,7 +20,7 @@ type TreeOptions struct {
 	// LeaderOnly (PI_PS_KILL_TREE=0) ends the programs that were started, but not their descendants.
 	LeaderOnly bool
 	// Grace, if set, is how long Kill waits before it uses force. Windows has no polite signal, so there
-	// the caller presses Ctrl+C first.
+	// the tree then presses Ctrl+C in this process's console.
 	Grace time.Duration
 }
 
@@ -36,6 +36,7 @@ type Tree struct {
 	groups   map[*group]bool
 	running  map[*Process]bool
 	terminal terminal
+	pressed  sync.Once
 }
 
 // NewTree returns an empty tree. It costs nothing until a program starts.
@@ -104,7 +105,7 @@ func (t *Tree) drop(g *group) {
 // Kill ends every program in the tree, orphans included, and returns within half a second or its Grace.
 func (t *Tree) Kill() {
 	polite := sigTerm
-	if onWindows && t.options.Grace > 0 {
+	if t.pressCtrlC() {
 		polite = 0
 	}
 	t.signalAll(polite)

@@ -29,7 +29,7 @@ func TestStoppingEndsTheWholeTree(t *testing.T) {
 		u.Must("run", "rm -f job orphan leader child")
 		args := []string{"run", family}
 		if signal == 0 {
-			args = []string{"run", "--timeout=3s", family}
+			args = []string{"run", "--timeout=5s", family}
 		}
 		command := start(u, args...)
 		pids := []int{awaitPid(u, "job"), awaitPid(u, "orphan"), awaitPid(u, "leader"), awaitPid(u, "child")}

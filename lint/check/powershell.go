@@ -75,7 +75,7 @@ func (s *script) continuations() {
 // continuesLine tells a backslash before the rest of a command from the root folder, as in `cd \`.
 func continuesLine(text string, at int) bool {
 	next := strings.TrimPrefix(strings.TrimPrefix(text[at+1:], "\r"), "\n")
-	if len(next) == len(text[at+1:]) || strings.TrimSpace(restOfLine(next, 0)) == "" {
+	if len(next) == len(text[at+1:]) || !mayBeArguments(strings.TrimSpace(restOfLine(next, 0))) {
 		return false
 	}
 	words := strings.Fields(startOfLine(text, at))
@@ -86,6 +86,8 @@ func continuesLine(text string, at int) bool {
 	cmdlet := powershell.LookAlike(last)
 	return (cmdlet == nil || cmdlet.Writes || cmdlet.DesktopOnly) && !powershell.IsCmdletName(last) && !strings.HasSuffix(last, "Path")
 }
+
+func mayBeArguments(line string) bool { return line != "" && line[0] != '(' && line[0] != '}' }
 
 func (s *script) regions(kinds ...powershell.TokenKind) powershell.Regions {
 	spans := []powershell.Span{{}}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pips/lint/catalog"
@@ -137,7 +138,9 @@ func (s *script) redirection(c *powershell.Command, r powershell.Redirection) {
 		s.offerBash(s.addSyntax(catalog.HereDocument, r.Start, r.End, r.Operator), c.Pipeline.Start)
 	case r.Operator == "<":
 		f := s.addSyntax(catalog.Redirection, r.Start, r.End, r.Operator)
-		if _, isSyntax := shellWord(c.Name.Text); r.Target.Literal && r.Target.Text != "/dev/null" && c.Index == 0 && !c.Expression && !isSyntax {
+		if _, err := strconv.Atoi(r.Target.Text); err == nil {
+			f.Help = "to compare, write -lt"
+		} else if _, isSyntax := shellWord(c.Name.Text); r.Target.Literal && r.Target.Text != "/dev/null" && c.Index == 0 && !c.Expression && !isSyntax {
 			before := strings.TrimRight(s.Source[c.Start:r.Start], " ")
 			f.replace(c.Start, r.End, "Get-Content -LiteralPath "+s.Text(r.Target.Span)+" | "+before, "the file is read as lines of text, not as bytes")
 		}

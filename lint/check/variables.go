@@ -168,7 +168,7 @@ func (s *script) expansion(v powershell.Variable) {
 
 func (s *script) positional(v powershell.Variable, quoted bool) {
 	if line := strings.ToLower(startOfLine(s.Source, v.Start)); quoted && (strings.Contains(line, "replace") || strings.Contains(line, "awk")) ||
-		quoted && len(s.Source) > v.End+1 && s.Source[v.End] == '.' && isDigit(s.Source[v.End+1]) { // a regex's group, or a price
+		quoted && len(s.Source) > v.End+1 && (s.Source[v.End] == '.' || s.Source[v.End] == ',') && isDigit(s.Source[v.End+1]) { // a regex's group, or a price
 		return
 	}
 	code := argumentCode(v.Name)

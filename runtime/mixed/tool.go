@@ -42,8 +42,10 @@ func Find(script *powershell.Script, legacy bool) []Tool {
 // in a script that reads others, or with only variables after it.
 func (t Tool) seemsFunction(imports bool) bool {
 	onlyValues := len(t.Args) > 1 && !slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return arg.Kind != powershell.Value })
-	return t.Rules.Builtin && (imports || onlyValues) || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && t.Args[0].Text != "{}" ||
-		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return powershell.IsCommonParameter(arg.Text) })
+	return t.Rules.Builtin && (imports || onlyValues) || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && (t.Args[0].Text != "{}" || t.Rules.Builtin) ||
+		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool {
+			return powershell.IsCommonParameter(arg.Text) || arg.Kind == powershell.Block && strings.ContainsAny(arg.Text, "\r\n")
+		})
 }
 
 func recognize(script *powershell.Script, c *powershell.Command, legacy bool) (Tool, bool) {

@@ -55,7 +55,7 @@ var lookAlikes = [...]struct {
 	{"rm rmdir", Cmdlet{Name: "Remove-Item", Writes: true, operands: 1, misread: "-i", parameters: itemParameters + changeParameters + "Recurse Credential= Stream="}},
 	{"set", Cmdlet{Name: "Set-Variable", misread: "+* -o", parameters: changeParameters +
 		"Name= Value= Include= Exclude= Description= Option= Force Visibility= PassThru Scope="}},
-	{"sleep", Cmdlet{Name: "Start-Sleep", parameters: "Seconds= Milliseconds= Duration= ms="}},
+	{"sleep", Cmdlet{Name: "Start-Sleep", parameters: "Seconds= Milliseconds= Duration= ms= m="}},
 	{"sort", Cmdlet{Name: "Sort-Object", parameters: "Stable Descending Unique Top= Bottom= InputObject= Property= Culture= CaseSensitive"}},
 	{"tee", Cmdlet{Name: "Tee-Object", Writes: true, parameters: pathParameters + "InputObject= FilePath= Append Encoding= Variable="}},
 	{"clear", Cmdlet{Name: "Clear-Host"}},

@@ -30,7 +30,7 @@ func (r Regions) Contains(offset int) bool {
 }
 
 // Elsewhere returns the code that Windows does not run, by the tests around it: $IsLinux, the else of $IsWindows,
-// a look for a program with Get-Command, and what follows `if ($IsWindows) { return }`.
+// a look for a program with Get-Command, Pester's -Skip:$IsWindows, and what follows `if ($IsWindows) { return }`.
 func (s *Script) Elsewhere() Regions {
 	var spans []Span
 	var left Span
@@ -56,7 +56,19 @@ func (s *Script) Elsewhere() Regions {
 			spans = append(spans, p.Span)
 		}
 	}
+	for _, c := range s.Commands {
+		if lists("It Context Describe", c.Name.Text) && s.skipsWindows(c) {
+			spans = append(spans, c.Span)
+		}
+	}
 	return Merge(spans)
+}
+
+func (s *Script) skipsWindows(test *Command) bool {
+	return slices.ContainsFunc(test.Args, func(arg Word) bool {
+		name, condition, _ := strings.Cut(s.Text(arg.Span), ":")
+		return arg.Kind == Parameter && strings.EqualFold(name, "-Skip") && onWindows(condition) == always
+	})
 }
 
 // blockEnd returns the end of the innermost braces around the offset.
@@ -137,7 +149,7 @@ func evaluateTest(test string) truth {
 	switch {
 	case has("linux", "macos", "darwin", "unix", "osx", "get-command "):
 		result = never
-	case has("iswindows", "onwindows", "windows_nt", "win32nt", "'windows'", `"windows"`, "::windows"):
+	case has("iswin", "onwindows", "windows_nt", "win32nt", "'windows'", `"windows"`, "::windows"):
 		result = always
 	}
 	if has("-ne ", "-not") != has("$false", "$null") {

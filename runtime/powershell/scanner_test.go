@@ -73,7 +73,7 @@ func scriptsUnder(t *testing.T, folder string) (texts []string) {
 
 var samples = []string{
 	"a | b && c || d; e &", "& 'a b' -c:(d) @e", ". ./a.ps1", "a `\r\n -b\n| c", "a –b “c $(d)” ‘e’", "7z x a", "1kb; 0x1F; 1..2 | a", "a --% $(b) ; c | d",
-	"@\"\n$(a)\n\"@ | b", "@'\n$(a)\n'@", "a <# b #> c # d", "a#b", "$a ? (b) : (c); $a ??= d; ${a}?.b", ":x while (a) { break x }", "[int[]] $a = b",
+	"@\"\n$(a)\n\"@ | b", "@'\n$(a)\n'@", "a <# b #> c # d", "a#b", "a`u{2195}b `u{a9} | c", "$a ? (b) : (c); $a ??= d; ${a}?.b", ":x while (a) { break x }", "[int[]] $a = b",
 	"switch -Regex -File a { b { c } default { d } }", "class A : B { [int] $n = (a); A() : base(1) { b }\n static [void] M([int] $x) { c } }",
 	"enum E { A = 1; B }", "try { a } catch [A], [B] { b } finally { c }", "trap { a }", "data x { ConvertFrom-StringData a }", "using namespace System.IO\na",
 	"function global:f([Parameter(Mandatory)] $a = (b)) { begin { c } process { d } }", "$a.Where{ b }.c((d), 1)[(e)]", "a 2>&1 > $b *>> c", "a | foreach { b }",

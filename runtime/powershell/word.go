@@ -171,6 +171,10 @@ func (s *scanner) escape(k *cooked) {
 		s.fail(start, "the escape is incomplete")
 	case c == 'u':
 		k.dynamic = true // 5.1 and 7 read it differently
+		const longest = len("{10FFFF}")
+		if length := strings.IndexByte(s.Source[s.pos:min(s.pos+longest, len(s.Source))], '}'); length > 0 {
+			s.moveTo(s.pos + length + 1)
+		}
 	default:
 		k.replace(s.Source, start, start+1, "")
 	}

@@ -57,6 +57,8 @@ func (c *checker) command(command *Command) {
 			c.declare(command, line.Operand)
 		case line.Ignore != nil:
 			c.option(&Hole{Pos: line.Pos, Type: line.Ignore.Type, Spellings: line.Ignore.Spellings}, spelled)
+		case line.Lacks != nil:
+			c.lacks(line, spelled)
 		case line.Usage != nil:
 			command.Usage = *line.Usage
 		case line.Trait != "":
@@ -120,6 +122,15 @@ func (c *checker) option(hole *Hole, spelled map[string]Position) {
 		}
 		if hole.Type == Flag && hole.Name != "" && (spelling.Optional || spelling.Text == "-NUM") {
 			c.Add(spelling.Pos, "%s is a flag, and takes no value", hole.Name)
+		}
+	}
+}
+
+func (c *checker) lacks(line *CommandLine, spelled map[string]Position) {
+	c.option(&Hole{Pos: line.Pos, Spellings: line.Lacks}, spelled)
+	for _, s := range line.Lacks {
+		if len(s.Text) != len("-x") || s.Tag != "" || s.Optional || s.Stores != nil {
+			c.Add(s.Pos, "lacks takes single letters, with no value")
 		}
 	}
 }

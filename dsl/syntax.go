@@ -61,14 +61,15 @@ type Command struct {
 // CommandLine is one line of a command.
 type CommandLine struct {
 	Pos     Position
-	Option  *Hole    `parser:"  'option' @@"`
-	Operand *Hole    `parser:"| 'operand' @@"`
-	Ignore  *Ignore  `parser:"| 'ignore' @@"`
-	Usage   *int     `parser:"| 'usage' @Number"`
-	Input   *Name    `parser:"| 'input' @@"`
-	Final   []*Name  `parser:"| 'final' @@ (',' @@)*"`
-	Embeds  []string `parser:"| 'embeds' @Spelling+"`
-	Trait   string   `parser:"| @('builtin' | 'opens' | 'program' | 'yields' | 'execs' | 'windows' | 'native' | 'ordered' | 'raw' | 'signed')"`
+	Option  *Hole       `parser:"  'option' @@"`
+	Operand *Hole       `parser:"| 'operand' @@"`
+	Ignore  *Ignore     `parser:"| 'ignore' @@"`
+	Lacks   []*Spelling `parser:"| 'lacks' @@+"`
+	Usage   *int        `parser:"| 'usage' @Number"`
+	Input   *Name       `parser:"| 'input' @@"`
+	Final   []*Name     `parser:"| 'final' @@ (',' @@)*"`
+	Embeds  []string    `parser:"| 'embeds' @Spelling+"`
+	Trait   string      `parser:"| @('builtin' | 'opens' | 'program' | 'yields' | 'execs' | 'windows' | 'native' | 'ordered' | 'raw' | 'signed')"`
 }
 
 // Hole is an option, an operand, or something that every command has, such as its name.

@@ -113,6 +113,9 @@ func holeEntry(h *dsl.Hole) jen.Code {
 func spellingEntries(c *dsl.Command) []jen.Code {
 	var entries []jen.Code
 	for _, line := range c.Lines {
+		for _, s := range line.Lacks {
+			entries = append(entries, record{}.text("text", s.Text).flag("lacked", true).inline())
+		}
 		hole := line.Option
 		if line.Ignore != nil {
 			hole = &dsl.Hole{Type: line.Ignore.Type, Spellings: line.Ignore.Spellings}

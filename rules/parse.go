@@ -222,6 +222,8 @@ func (r *argumentReader) undeclared(word ps.Word) error {
 // apply takes an option's value, from glued text or the next word.
 func (r *argumentReader) apply(s *spelling, value string, glued bool) error {
 	switch {
+	case s.lacked:
+		return r.usage("invalid option -- '%s'", s.text[1:])
 	case glued:
 		return r.store(s, ps.Word{Text: value})
 	case s.takes != requiredValue:

@@ -97,6 +97,7 @@ type spelling struct {
 	text    string
 	hole    int
 	ignored bool
+	lacked  bool // by GNU's utility
 	takes   valueUse
 	stores  string
 	tag     string // stored before the value

@@ -479,7 +479,7 @@ var commandAwk = Command{
 var commandDate = Command{
 	Names:   []string{"date"},
 	Summary: "date prints a time.",
-	Source:  Place{"date.rules", 2, 11},
+	Source:  Place{"date.rules", 2, 12},
 	usage:   1,
 	holes: []hole{
 		{name: "utc"},
@@ -508,18 +508,21 @@ var commandDate = Command{
 		{text: "--rfc-email", hole: 6},
 		{text: "--rfc-2822", hole: 6},
 		{text: "--rfc-822", hole: 6},
+		{text: "-j", lacked: true},
+		{text: "-n", lacked: true},
+		{text: "-v", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "date-two-sources",
-			Source: Place{"date.rules", 16, 20},
+			Source: Place{"date.rules", 17, 21},
 			Match:  []string{"date -d today -r a.txt"},
 			when:   &guard{op: opAny, parts: []guard{{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 3}}}, {op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opGiven, index: 2}}}, {op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 2}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "the options to specify dates for printing are mutually exclusive"},
 		},
 		{
 			Name:   "date",
-			Source: Place{"date.rules", 22, 25},
+			Source: Place{"date.rules", 23, 26},
 			Match:  []string{"date", "date -u -d @86400 +%F", "date -Iseconds -r a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Date "},
@@ -533,7 +536,7 @@ var commandDate = Command{
 		},
 		{
 			Name:   "date-plain",
-			Source: Place{"date.rules", 27, 31},
+			Source: Place{"date.rules", 28, 32},
 			Match:  []string{"date +%F", "date -u -d @86400 +%s"},
 			Skip:   []string{"date -r a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
@@ -1037,7 +1040,7 @@ var commandMkdir = Command{
 var commandCp = Command{
 	Names:   []string{"cp"},
 	Summary: "cp copies files and folders.",
-	Source:  Place{"files-change.rules", 94, 113},
+	Source:  Place{"files-change.rules", 94, 114},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1098,18 +1101,20 @@ var commandCp = Command{
 		{text: "--parents", hole: 15},
 		{text: "-v", hole: 16},
 		{text: "--verbose", hole: 16},
+		{text: "-c", lacked: true},
+		{text: "-X", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "cp-two-targets",
-			Source: Place{"files-change.rules", 115, 118},
+			Source: Place{"files-change.rules", 116, 119},
 			Match:  []string{"cp -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 13}, {op: opGiven, index: 14}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "cp",
-			Source: Place{"files-change.rules", 120, 123},
+			Source: Place{"files-change.rules", 121, 124},
 			Match:  []string{"cp a.txt b.txt", "cp -r src out", "cp -a -t dir a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Files "},
@@ -1135,7 +1140,7 @@ var commandCp = Command{
 		},
 		{
 			Name:     "cp-plain",
-			Source:   Place{"files-change.rules", 125, 132},
+			Source:   Place{"files-change.rules", 126, 133},
 			Match:    []string{"cp a.txt b.txt", "cp -r src out"},
 			excluded: []int{2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16},
 			idioms: []idiomForm{
@@ -1157,7 +1162,7 @@ var commandCp = Command{
 var commandMv = Command{
 	Names:   []string{"mv"},
 	Summary: "mv renames files and folders, by case too. It follows no link.",
-	Source:  Place{"files-change.rules", 135, 144},
+	Source:  Place{"files-change.rules", 136, 146},
 	usage:   1,
 	holes: []hole{
 		{name: "ask", kind: textHole},
@@ -1188,18 +1193,19 @@ var commandMv = Command{
 		{text: "--no-target-directory", hole: 5},
 		{text: "-v", hole: 6},
 		{text: "--verbose", hole: 6},
+		{text: "-h", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "mv-two-targets",
-			Source: Place{"files-change.rules", 146, 149},
+			Source: Place{"files-change.rules", 148, 151},
 			Match:  []string{"mv -T -t dir a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opGiven, index: 5}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot combine --target-directory (-t) and --no-target-directory (-T)"},
 		},
 		{
 			Name:   "mv",
-			Source: Place{"files-change.rules", 151, 154},
+			Source: Place{"files-change.rules", 153, 156},
 			Match:  []string{"mv a.txt b.txt", "mv -n -t dir a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Move-Files "},
@@ -1216,7 +1222,7 @@ var commandMv = Command{
 		},
 		{
 			Name:     "mv-plain",
-			Source:   Place{"files-change.rules", 156, 160},
+			Source:   Place{"files-change.rules", 158, 162},
 			Match:    []string{"mv a.txt b.txt", "mv -f a.txt b.txt dir"},
 			excluded: []int{1, 2, 3, 5, 6},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opEqual, value: "force"}}},
@@ -1233,7 +1239,7 @@ var commandMv = Command{
 var commandLn = Command{
 	Names:   []string{"ln"},
 	Summary: "ln makes hard and symbolic links.",
-	Source:  Place{"files-change.rules", 163, 176},
+	Source:  Place{"files-change.rules", 165, 179},
 	usage:   1,
 	holes: []hole{
 		{name: "symbolic"},
@@ -1276,18 +1282,19 @@ var commandLn = Command{
 		{text: "-d", ignored: true},
 		{text: "-F", ignored: true},
 		{text: "--directory", ignored: true},
+		{text: "-h", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "ln-relative-hard",
-			Source: Place{"files-change.rules", 178, 181},
+			Source: Place{"files-change.rules", 181, 184},
 			Match:  []string{"ln -r a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opGiven}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot do --relative without --symbolic"},
 		},
 		{
 			Name:   "ln",
-			Source: Place{"files-change.rules", 183, 186},
+			Source: Place{"files-change.rules", 186, 189},
 			Match:  []string{"ln -s a.txt link", "ln -sfn dir link", "ln a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "New-Links "},
@@ -1307,7 +1314,7 @@ var commandLn = Command{
 		},
 		{
 			Name:     "ln-plain",
-			Source:   Place{"files-change.rules", 188, 194},
+			Source:   Place{"files-change.rules", 191, 197},
 			Match:    []string{"ln -s a.txt link"},
 			excluded: []int{1, 4, 5, 6, 7, 8, 9},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 2}}}, {op: opEqual, index: 2, value: "force"}}},
@@ -1330,7 +1337,7 @@ var commandLn = Command{
 var commandTouch = Command{
 	Names:   []string{"touch"},
 	Summary: "touch sets times, and makes files that are missing. It never empties one.",
-	Source:  Place{"files-change.rules", 197, 206},
+	Source:  Place{"files-change.rules", 200, 209},
 	usage:   1,
 	holes: []hole{
 		{name: "which", kind: textHole, list: true},
@@ -1359,14 +1366,14 @@ var commandTouch = Command{
 	Rules: []*Rule{
 		{
 			Name:   "touch-two-sources",
-			Source: Place{"files-change.rules", 208, 211},
+			Source: Place{"files-change.rules", 211, 214},
 			Match:  []string{"touch -t 202401010000 -d today a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 5}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot specify times from more than one source"},
 		},
 		{
 			Name:   "touch",
-			Source: Place{"files-change.rules", 213, 216},
+			Source: Place{"files-change.rules", 216, 219},
 			Match:  []string{"touch a.txt", "touch -d yesterday a.txt", "touch -t 202401021530 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileTimes "},
@@ -1385,7 +1392,7 @@ var commandTouch = Command{
 		},
 		{
 			Name:     "touch-now",
-			Source:   Place{"files-change.rules", 218, 222},
+			Source:   Place{"files-change.rules", 221, 225},
 			Match:    []string{"touch a.txt"},
 			excluded: []int{0, 1, 2, 3, 4, 5},
 			idioms: []idiomForm{
@@ -1402,7 +1409,7 @@ var commandTouch = Command{
 var commandTruncate = Command{
 	Names:   []string{"truncate"},
 	Summary: "truncate sets the size of files.",
-	Source:  Place{"files-change.rules", 225, 231},
+	Source:  Place{"files-change.rules", 228, 234},
 	Yields:  true,
 	usage:   1,
 	holes: []hole{
@@ -1422,14 +1429,14 @@ var commandTruncate = Command{
 	Rules: []*Rule{
 		{
 			Name:   "truncate-no-size",
-			Source: Place{"files-change.rules", 233, 236},
+			Source: Place{"files-change.rules", 236, 239},
 			Match:  []string{"truncate a.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opNot, parts: []guard{{op: opGiven}}}, {op: opNot, parts: []guard{{op: opGiven, index: 1}}}}},
 			exact:  &exactForm{fails: true, status: 1, message: "you must specify either ‘--size’ or ‘--reference’"},
 		},
 		{
 			Name:   "truncate",
-			Source: Place{"files-change.rules", 238, 241},
+			Source: Place{"files-change.rules", 241, 244},
 			Match:  []string{"truncate -s 0 a.log", "truncate -s +1K a.bin"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileSizes "},
@@ -1445,7 +1452,7 @@ var commandTruncate = Command{
 		},
 		{
 			Name:     "truncate-empty",
-			Source:   Place{"files-change.rules", 243, 248},
+			Source:   Place{"files-change.rules", 246, 251},
 			Match:    []string{"truncate -s 0 a.log"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opEqual, value: "0"},
@@ -1466,7 +1473,7 @@ var commandTruncate = Command{
 var commandChmod = Command{
 	Names:   []string{"chmod"},
 	Summary: "chmod sets permissions. On Windows only the right to write a file has an effect.",
-	Source:  Place{"files-change.rules", 251, 260},
+	Source:  Place{"files-change.rules", 254, 263},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1499,7 +1506,7 @@ var commandChmod = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chmod-reference",
-			Source: Place{"files-change.rules", 262, 265},
+			Source: Place{"files-change.rules", 265, 268},
 			Match:  []string{"chmod --reference=a.txt b.txt"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opGiven, index: 4}}}}},
 			exact: &exactForm{template: []piece{
@@ -1516,7 +1523,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-minus",
-			Source: Place{"files-change.rules", 267, 270},
+			Source: Place{"files-change.rules", 270, 273},
 			Match:  []string{"chmod -x run.sh", "chmod -R -w docs"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 4}, {op: opNot, parts: []guard{{op: opGiven, index: 3}}}}},
 			exact: &exactForm{template: []piece{
@@ -1534,14 +1541,14 @@ var commandChmod = Command{
 		},
 		{
 			Name:   "chmod-nothing",
-			Source: Place{"files-change.rules", 272, 275},
+			Source: Place{"files-change.rules", 275, 278},
 			Match:  []string{"chmod 644"},
 			when:   &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 6}}}, {op: opGiven, index: 4}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chmod",
-			Source: Place{"files-change.rules", 277, 280},
+			Source: Place{"files-change.rules", 280, 283},
 			Match:  []string{"chmod +x run.sh", "chmod -R u=rwX,go= private"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileModes "},
@@ -1556,7 +1563,7 @@ var commandChmod = Command{
 		},
 		{
 			Name:     "chmod-executable",
-			Source:   Place{"files-change.rules", 282, 287},
+			Source:   Place{"files-change.rules", 285, 290},
 			Match:    []string{"chmod +x run.sh"},
 			excluded: []int{0, 1, 2, 3, 4},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 6}, {op: opAny, parts: []guard{{op: opEqual, index: 5, value: "+x"}, {op: opEqual, index: 5, value: "a+x"}, {op: opEqual, index: 5, value: "755"}, {op: opEqual, index: 5, value: "u+x"}}}}},
@@ -1591,7 +1598,7 @@ var commandChmod = Command{
 var commandChown = Command{
 	Names:   []string{"chown", "chgrp"},
 	Summary: "chown and chgrp set owners. On Windows they check their arguments and change nothing.",
-	Source:  Place{"files-change.rules", 290, 299},
+	Source:  Place{"files-change.rules", 293, 302},
 	usage:   1,
 	holes: []hole{
 		{name: "recursive"},
@@ -1622,7 +1629,7 @@ var commandChown = Command{
 	Rules: []*Rule{
 		{
 			Name:   "chown-reference",
-			Source: Place{"files-change.rules", 301, 304},
+			Source: Place{"files-change.rules", 304, 307},
 			Match:  []string{"chown --reference=a.txt b.txt"},
 			when:   &guard{op: opGiven, index: 4},
 			exact: &exactForm{template: []piece{
@@ -1643,14 +1650,14 @@ var commandChown = Command{
 		},
 		{
 			Name:   "chown-nothing",
-			Source: Place{"files-change.rules", 306, 309},
+			Source: Place{"files-change.rules", 309, 312},
 			Match:  []string{"chown root"},
 			when:   &guard{op: opNot, parts: []guard{{op: opGiven, index: 6}}},
 			exact:  &exactForm{fails: true, status: 1, message: "missing operand"},
 		},
 		{
 			Name:   "chown",
-			Source: Place{"files-change.rules", 311, 314},
+			Source: Place{"files-change.rules", 314, 317},
 			Match:  []string{"chown -R me:staff dir", "chgrp staff a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Set-FileOwners "},
@@ -1673,7 +1680,7 @@ var commandChown = Command{
 var commandLs = Command{
 	Names:   []string{"ls", "ll", "la"},
 	Summary: "ls lists folders. ll is ls -l, and la is ls -A.",
-	Source:  Place{"files-list.rules", 5, 36},
+	Source:  Place{"files-list.rules", 5, 37},
 	usage:   2,
 	holes: []hole{
 		{name: "show", kind: textHole},
@@ -1775,11 +1782,14 @@ var commandLs = Command{
 		{text: "--width", hole: 26, takes: requiredValue},
 		{text: "-k", ignored: true},
 		{text: "--kibibytes", ignored: true},
+		{text: "-@", lacked: true},
+		{text: "-O", lacked: true},
+		{text: "-e", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "ls",
-			Source: Place{"files-list.rules", 38, 41},
+			Source: Place{"files-list.rules", 39, 42},
 			Match:  []string{"ls", "ls -la src", "ls -1tr", "ll", "la"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Listing "},
@@ -1805,7 +1815,7 @@ var commandLs = Command{
 		},
 		{
 			Name:     "ls-plain",
-			Source:   Place{"files-list.rules", 43, 48},
+			Source:   Place{"files-list.rules", 44, 49},
 			Match:    []string{"ls", "ls -la src", "ll"},
 			excluded: []int{4, 5, 6, 7, 8, 9, 11, 12, 13, 14, 15, 19, 20, 21, 22, 23, 24, 25, 26},
 			when:     &guard{op: opAny, parts: []guard{{op: opNot, parts: []guard{{op: opGiven, index: 10}}}, {op: opEqual, index: 10, value: "human-readable"}}},
@@ -1821,7 +1831,7 @@ var commandLs = Command{
 var commandStat = Command{
 	Names:   []string{"stat"},
 	Summary: "stat prints what the file system knows about files.",
-	Source:  Place{"files-list.rules", 51, 58},
+	Source:  Place{"files-list.rules", 52, 60},
 	usage:   1,
 	holes: []hole{
 		{name: "format", kind: textHole},
@@ -1841,18 +1851,22 @@ var commandStat = Command{
 		{text: "--dereference", hole: 3},
 		{text: "-f", hole: 4},
 		{text: "--file-system", hole: 4},
+		{text: "-%", lacked: true},
+		{text: "-r", lacked: true},
+		{text: "-s", lacked: true},
+		{text: "-x", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "stat-file-system",
-			Source: Place{"files-list.rules", 60, 63},
+			Source: Place{"files-list.rules", 62, 65},
 			Match:  []string{"stat -f ."},
 			when:   &guard{op: opGiven, index: 4},
 			exact:  &exactForm{message: "stat -f describes a file system, and is not supported; for a format, use -c"},
 		},
 		{
 			Name:   "stat",
-			Source: Place{"files-list.rules", 65, 68},
+			Source: Place{"files-list.rules", 67, 70},
 			Match:  []string{"stat a.txt", "stat -c '%s %n' a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Statuses "},
@@ -1865,7 +1879,7 @@ var commandStat = Command{
 		},
 		{
 			Name:     "stat-size",
-			Source:   Place{"files-list.rules", 70, 74},
+			Source:   Place{"files-list.rules", 72, 76},
 			Match:    []string{"stat -c %s a.txt"},
 			excluded: []int{1, 2, 3, 4},
 			when:     &guard{op: opEqual, value: "%s"},
@@ -1879,7 +1893,7 @@ var commandStat = Command{
 		},
 		{
 			Name:     "stat-plain",
-			Source:   Place{"files-list.rules", 76, 81},
+			Source:   Place{"files-list.rules", 78, 83},
 			Match:    []string{"stat a.txt"},
 			excluded: []int{0, 1, 2, 3, 4},
 			idioms: []idiomForm{
@@ -1899,7 +1913,7 @@ var commandStat = Command{
 var commandDu = Command{
 	Names:   []string{"du"},
 	Summary: "du adds up the space that files take.",
-	Source:  Place{"files-list.rules", 84, 101},
+	Source:  Place{"files-list.rules", 86, 104},
 	usage:   1,
 	holes: []hole{
 		{name: "depth", kind: intHole},
@@ -1955,18 +1969,21 @@ var commandDu = Command{
 		{text: "--files0-from", hole: 12, takes: requiredValue},
 		{text: "-0", hole: 13},
 		{text: "--null", hole: 13},
+		{text: "-A", lacked: true},
+		{text: "-g", lacked: true},
+		{text: "-I", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "du-summary-of-all",
-			Source: Place{"files-list.rules", 103, 106},
+			Source: Place{"files-list.rules", 106, 109},
 			Match:  []string{"du -as"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opEqual, value: "0"}}},
 			exact:  &exactForm{fails: true, status: 1, message: "cannot both summarize and show all entries"},
 		},
 		{
 			Name:   "du",
-			Source: Place{"files-list.rules", 108, 111},
+			Source: Place{"files-list.rules", 111, 114},
 			Match:  []string{"du -sh .", "du -ab --max-depth=1 src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Usage "},
@@ -1996,7 +2013,7 @@ var commandDu = Command{
 		},
 		{
 			Name:     "du-summary",
-			Source:   Place{"files-list.rules", 113, 119},
+			Source:   Place{"files-list.rules", 116, 122},
 			Match:    []string{"du -sh src"},
 			excluded: []int{1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13},
 			when:     &guard{op: opAll, parts: []guard{{op: opEqual, value: "0"}, {op: opNot, parts: []guard{{op: opMany, index: 14}}}}},
@@ -2020,7 +2037,7 @@ var commandDu = Command{
 var commandDf = Command{
 	Names:   []string{"df"},
 	Summary: "df shows the free space of file systems.",
-	Source:  Place{"files-list.rules", 122, 133},
+	Source:  Place{"files-list.rules", 125, 136},
 	usage:   1,
 	holes: []hole{
 		{name: "unit", kind: textHole},
@@ -2061,7 +2078,7 @@ var commandDf = Command{
 	Rules: []*Rule{
 		{
 			Name:   "df",
-			Source: Place{"files-list.rules", 135, 138},
+			Source: Place{"files-list.rules", 138, 141},
 			Match:  []string{"df -h", "df -Pk ."},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FreeSpace "},
@@ -2079,7 +2096,7 @@ var commandDf = Command{
 		},
 		{
 			Name:     "df-plain",
-			Source:   Place{"files-list.rules", 140, 146},
+			Source:   Place{"files-list.rules", 143, 149},
 			Match:    []string{"df -h"},
 			excluded: []int{1, 2, 3, 4, 5, 6, 7, 8},
 			when:     &guard{op: opNot, parts: []guard{{op: opGiven, index: 9}}},
@@ -2098,7 +2115,7 @@ var commandDf = Command{
 var commandTree = Command{
 	Names:   []string{"tree"},
 	Summary: "tree draws a folder and all that it holds.",
-	Source:  Place{"files-list.rules", 149, 170},
+	Source:  Place{"files-list.rules", 152, 173},
 	Yields:  true,
 	usage:   1,
 	holes: []hole{
@@ -2152,7 +2169,7 @@ var commandTree = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tree-no-depth",
-			Source: Place{"files-list.rules", 172, 176},
+			Source: Place{"files-list.rules", 175, 179},
 			Match:  []string{"tree -L 0"},
 			Skip:   []string{"tree"},
 			when:   &guard{op: opLess, index: 2, value: "1"},
@@ -2160,7 +2177,7 @@ var commandTree = Command{
 		},
 		{
 			Name:   "tree",
-			Source: Place{"files-list.rules", 178, 181},
+			Source: Place{"files-list.rules", 181, 184},
 			Match:  []string{"tree", "tree -L 2 -I 'node_modules|dist' src"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Tree "},
@@ -2196,7 +2213,7 @@ var commandTree = Command{
 var commandFile = Command{
 	Names:   []string{"file"},
 	Summary: "file says what files hold: text and its encoding, common languages, and a few binary formats.",
-	Source:  Place{"files-list.rules", 184, 192},
+	Source:  Place{"files-list.rules", 187, 195},
 	Yields:  true,
 	usage:   1,
 	holes: []hole{
@@ -2226,7 +2243,7 @@ var commandFile = Command{
 	Rules: []*Rule{
 		{
 			Name:   "file",
-			Source: Place{"files-list.rules", 194, 197},
+			Source: Place{"files-list.rules", 197, 200},
 			Match:  []string{"file a.txt", "file -b --mime-type a.png"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-FileKinds "},
@@ -2633,7 +2650,7 @@ var commandFind = Command{
 var commandXargs = Command{
 	Names:   []string{"xargs"},
 	Summary: "xargs runs a command on the items of its input.",
-	Source:  Place{"find.rules", 15, 27},
+	Source:  Place{"find.rules", 15, 28},
 	ordered: true,
 	usage:   1,
 	holes: []hole{
@@ -2675,11 +2692,14 @@ var commandXargs = Command{
 		{text: "--verbose", hole: 7},
 		{text: "-P", ignored: true, takes: requiredValue},
 		{text: "--max-procs", ignored: true, takes: requiredValue},
+		{text: "-J", lacked: true},
+		{text: "-R", lacked: true},
+		{text: "-S", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "xargs",
-			Source: Place{"find.rules", 29, 32},
+			Source: Place{"find.rules", 30, 33},
 			Match:  []string{"xargs", "xargs -0 rm -f", "xargs -I{} cp {} backup/"},
 			exact: &exactForm{template: []piece{
 				{text: "Invoke-Batches "},
@@ -2697,7 +2717,7 @@ var commandXargs = Command{
 		},
 		{
 			Name:     "xargs-plain",
-			Source:   Place{"find.rules", 34, 39},
+			Source:   Place{"find.rules", 35, 40},
 			Match:    []string{"xargs rm", "xargs -I{} cp {} backup/"},
 			excluded: []int{2, 3, 4, 6, 7},
 			idioms: []idiomForm{
@@ -6135,7 +6155,7 @@ var commandKillall = Command{
 var commandBase64 = Command{
 	Names:   []string{"base64"},
 	Summary: "base64 encodes or decodes bytes.",
-	Source:  Place{"text-codes.rules", 2, 8},
+	Source:  Place{"text-codes.rules", 2, 9},
 	usage:   1,
 	input:   "file",
 	holes: []hole{
@@ -6151,18 +6171,21 @@ var commandBase64 = Command{
 		{text: "--ignore-garbage", hole: 1},
 		{text: "-w", hole: 2, takes: requiredValue},
 		{text: "--wrap", hole: 2, takes: requiredValue},
+		{text: "-D", lacked: true},
+		{text: "-b", lacked: true},
+		{text: "-o", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "base64-wrap",
-			Source: Place{"text-codes.rules", 10, 13},
+			Source: Place{"text-codes.rules", 11, 14},
 			Match:  []string{"base64 -w -1"},
 			when:   &guard{op: opLess, index: 2, value: "0"},
 			exact:  &exactForm{fails: true, status: 1, message: "invalid wrap size"},
 		},
 		{
 			Name:   "base64-decode",
-			Source: Place{"text-codes.rules", 15, 19},
+			Source: Place{"text-codes.rules", 16, 20},
 			Match:  []string{"base64 -d", "base64 --decode a.txt"},
 			when:   &guard{op: opGiven},
 			exact: &exactForm{template: []piece{
@@ -6174,7 +6197,7 @@ var commandBase64 = Command{
 		},
 		{
 			Name:   "base64",
-			Source: Place{"text-codes.rules", 21, 25},
+			Source: Place{"text-codes.rules", 22, 26},
 			Match:  []string{"base64 a.bin", "base64 -w0"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Base64 "},
@@ -6185,7 +6208,7 @@ var commandBase64 = Command{
 		},
 		{
 			Name:     "base64-decode-text",
-			Source:   Place{"text-codes.rules", 27, 32},
+			Source:   Place{"text-codes.rules", 28, 33},
 			Match:    []string{"base64 -d"},
 			excluded: []int{1, 2},
 			when:     &guard{op: opGiven},
@@ -6200,7 +6223,7 @@ var commandBase64 = Command{
 		},
 		{
 			Name:     "base64-encode-text",
-			Source:   Place{"text-codes.rules", 34, 41},
+			Source:   Place{"text-codes.rules", 35, 42},
 			Match:    []string{"base64 a.bin", "base64 -w0"},
 			excluded: []int{0, 1},
 			idioms: []idiomForm{
@@ -6224,7 +6247,7 @@ var commandBase64 = Command{
 var commandMd5sum = Command{
 	Names:   []string{"md5sum", "sha1sum", "sha256sum", "sha384sum", "sha512sum"},
 	Summary: "md5sum and its kin print or check the digests of files.",
-	Source:  Place{"text-codes.rules", 44, 53},
+	Source:  Place{"text-codes.rules", 45, 54},
 	usage:   1,
 	holes: []hole{
 		{name: "mark", kind: textHole, hasDefault: true, standard: " "},
@@ -6256,7 +6279,7 @@ var commandMd5sum = Command{
 	Rules: []*Rule{
 		{
 			Name:   "digest",
-			Source: Place{"text-codes.rules", 55, 59},
+			Source: Place{"text-codes.rules", 56, 60},
 			Match:  []string{"md5sum a.txt", "sha256sum --tag a.txt b.txt"},
 			Skip:   []string{"sha256sum -c SUMS"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 3}, {op: opGiven, index: 4}, {op: opGiven, index: 5}, {op: opGiven, index: 6}}}}},
@@ -6274,7 +6297,7 @@ var commandMd5sum = Command{
 		},
 		{
 			Name:     "digest-files",
-			Source:   Place{"text-codes.rules", 61, 66},
+			Source:   Place{"text-codes.rules", 62, 67},
 			Match:    []string{"sha256sum a.bin"},
 			excluded: []int{0, 1, 2, 3, 4, 5, 6},
 			when:     &guard{op: opGiven, index: 7},
@@ -6300,7 +6323,7 @@ var commandMd5sum = Command{
 		},
 		{
 			Name:   "digest-check",
-			Source: Place{"text-codes.rules", 68, 71},
+			Source: Place{"text-codes.rules", 69, 72},
 			Match:  []string{"sha256sum -c SUMS", "md5sum --check --quiet"},
 			when:   &guard{op: opAll, parts: []guard{{op: opGiven, index: 3}, {op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}, {op: opGiven, index: 2}}}}}}},
 			exact: &exactForm{template: []piece{
@@ -6316,7 +6339,7 @@ var commandMd5sum = Command{
 		},
 		{
 			Name:   "digest-mixed",
-			Source: Place{"text-codes.rules", 73, 76},
+			Source: Place{"text-codes.rules", 74, 77},
 			Match:  []string{"md5sum -c --tag", "md5sum --quiet a.txt"},
 			exact:  &exactForm{fails: true, status: 1, message: "options for printing checksums cannot go with options for verifying them"},
 		},
@@ -6975,7 +6998,7 @@ var commandHead = Command{
 var commandTail = Command{
 	Names:   []string{"tail"},
 	Summary: "tail prints the end of its input, and can follow a file as it grows.",
-	Source:  Place{"text-files.rules", 73, 86},
+	Source:  Place{"text-files.rules", 73, 87},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -7011,11 +7034,12 @@ var commandTail = Command{
 		{text: "--pid", hole: 8, takes: requiredValue},
 		{text: "-s", hole: 9, takes: requiredValue},
 		{text: "--sleep-interval", hole: 9, takes: requiredValue},
+		{text: "-r", lacked: true},
 	},
 	Rules: []*Rule{
 		{
 			Name:   "tail",
-			Source: Place{"text-files.rules", 88, 93},
+			Source: Place{"text-files.rules", 89, 94},
 			Match:  []string{"tail -5", "tail -n +2 a.txt", "tail -c 10 a.txt", "tail +2"},
 			Skip:   []string{"tail -f a.log"},
 			when:   &guard{op: opNot, parts: []guard{{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}, {op: opGiven, index: 7}, {op: opGiven, index: 8}}}}},
@@ -7028,7 +7052,7 @@ var commandTail = Command{
 		},
 		{
 			Name:   "tail-follow",
-			Source: Place{"text-files.rules", 95, 98},
+			Source: Place{"text-files.rules", 96, 99},
 			Match:  []string{"tail -f a.log", "tail -n 0 -F a.log", "tail --pid=7 -f a.log"},
 			when:   &guard{op: opAny, parts: []guard{{op: opGiven, index: 5}, {op: opGiven, index: 6}}},
 			exact: &exactForm{template: []piece{
@@ -7043,7 +7067,7 @@ var commandTail = Command{
 		},
 		{
 			Name:     "tail-short",
-			Source:   Place{"text-files.rules", 100, 106},
+			Source:   Place{"text-files.rules", 101, 107},
 			Match:    []string{"tail -5", "tail -20 a.log"},
 			excluded: []int{0, 2, 3, 4, 6, 7, 8, 9},
 			when:     &guard{op: opGiven, index: 1},
@@ -7069,7 +7093,7 @@ var commandTail = Command{
 		},
 		{
 			Name:     "tail-lines",
-			Source:   Place{"text-files.rules", 108, 115},
+			Source:   Place{"text-files.rules", 109, 116},
 			Match:    []string{"tail -n 5", "tail -n +2 a.csv", "tail -f a.log"},
 			excluded: []int{1, 2, 3, 4, 6, 7, 8, 9},
 			idioms: []idiomForm{
@@ -7098,7 +7122,7 @@ var commandTail = Command{
 		},
 		{
 			Name:     "tail-bytes",
-			Source:   Place{"text-files.rules", 117, 122},
+			Source:   Place{"text-files.rules", 118, 123},
 			Match:    []string{"tail -c 200"},
 			excluded: []int{0, 1, 3, 4, 5, 6, 7, 8, 9},
 			when:     &guard{op: opAll, parts: []guard{{op: opGiven, index: 2}, {op: opNot, parts: []guard{{op: opMany, index: 10}}}}},
@@ -7119,7 +7143,7 @@ var commandTail = Command{
 var commandWc = Command{
 	Names:   []string{"wc"},
 	Summary: "wc counts lines, words, characters and bytes.",
-	Source:  Place{"text-files.rules", 125, 133},
+	Source:  Place{"text-files.rules", 126, 134},
 	usage:   1,
 	input:   "files",
 	holes: []hole{
@@ -7145,7 +7169,7 @@ var commandWc = Command{
 	Rules: []*Rule{
 		{
 			Name:   "wc",
-			Source: Place{"text-files.rules", 135, 138},
+			Source: Place{"text-files.rules", 136, 139},
 			Match:  []string{"wc", "wc -l a.txt b.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Measure-Files "},
@@ -7156,7 +7180,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-lines",
-			Source:   Place{"text-files.rules", 140, 147},
+			Source:   Place{"text-files.rules", 141, 148},
 			Match:    []string{"wc -l", "wc -l a.txt"},
 			excluded: []int{1, 2, 3, 4},
 			when:     &guard{op: opGiven},
@@ -7183,7 +7207,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-words",
-			Source:   Place{"text-files.rules", 149, 154},
+			Source:   Place{"text-files.rules", 150, 155},
 			Match:    []string{"wc -w"},
 			excluded: []int{0, 2, 3, 4},
 			when:     &guard{op: opGiven, index: 1},
@@ -7198,7 +7222,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-bytes",
-			Source:   Place{"text-files.rules", 156, 163},
+			Source:   Place{"text-files.rules", 157, 164},
 			Match:    []string{"wc -c a.txt"},
 			excluded: []int{0, 1, 2, 4},
 			when:     &guard{op: opGiven, index: 3},
@@ -7226,7 +7250,7 @@ var commandWc = Command{
 		},
 		{
 			Name:     "wc-all",
-			Source:   Place{"text-files.rules", 165, 170},
+			Source:   Place{"text-files.rules", 166, 171},
 			Match:    []string{"wc a.txt"},
 			excluded: []int{0, 1, 2, 3, 4},
 			idioms: []idiomForm{
@@ -7244,7 +7268,7 @@ var commandWc = Command{
 var commandTee = Command{
 	Names:   []string{"tee"},
 	Summary: "tee copies its input to files and to its output.",
-	Source:  Place{"text-files.rules", 175, 179},
+	Source:  Place{"text-files.rules", 176, 180},
 	usage:   1,
 	holes: []hole{
 		{name: "append"},
@@ -7259,7 +7283,7 @@ var commandTee = Command{
 	Rules: []*Rule{
 		{
 			Name:   "tee",
-			Source: Place{"text-files.rules", 181, 184},
+			Source: Place{"text-files.rules", 182, 185},
 			Match:  []string{"tee out.txt", "tee -a a.log b.log"},
 			exact: &exactForm{template: []piece{
 				{text: "Copy-Input "},
@@ -7271,7 +7295,7 @@ var commandTee = Command{
 		{
 			Name:    "tee-file",
 			Summary: "Tee-Object opens its file at the first line, so with no input it would leave an old one as it is.",
-			Source:  Place{"text-files.rules", 187, 192},
+			Source:  Place{"text-files.rules", 188, 193},
 			Match:   []string{"tee out.txt", "tee -a a.log"},
 			when:    &guard{op: opAll, parts: []guard{{op: opGiven, index: 1}, {op: opNot, parts: []guard{{op: opMany, index: 1}}}}},
 			idioms: []idiomForm{
@@ -7299,7 +7323,7 @@ var commandTee = Command{
 var commandSplit = Command{
 	Names:   []string{"split"},
 	Summary: "split cuts a file into pieces.",
-	Source:  Place{"text-files.rules", 195, 210},
+	Source:  Place{"text-files.rules", 196, 211},
 	usage:   1,
 	holes: []hole{
 		{name: "lines", kind: textHole},
@@ -7344,7 +7368,7 @@ var commandSplit = Command{
 	Rules: []*Rule{
 		{
 			Name:   "split",
-			Source: Place{"text-files.rules", 212, 215},
+			Source: Place{"text-files.rules", 213, 216},
 			Match:  []string{"split -l 100 a.txt part-", "split -b 1M -d a.bin", "split -n l/3 a.txt"},
 			exact: &exactForm{template: []piece{
 				{text: "Split-File "},
@@ -7359,7 +7383,7 @@ var commandSplit = Command{
 var commandYes = Command{
 	Names:   []string{"yes"},
 	Summary: "yes prints a line until its reader stops.",
-	Source:  Place{"text-files.rules", 218, 220},
+	Source:  Place{"text-files.rules", 219, 221},
 	usage:   1,
 	holes: []hole{
 		{name: "words", kind: textHole, operand: true, list: true},
@@ -7367,7 +7391,7 @@ var commandYes = Command{
 	Rules: []*Rule{
 		{
 			Name:   "yes",
-			Source: Place{"text-files.rules", 222, 225},
+			Source: Place{"text-files.rules", 223, 226},
 			Match:  []string{"yes", "yes no"},
 			exact: &exactForm{template: []piece{
 				{text: "Write-Forever "},
@@ -7376,7 +7400,7 @@ var commandYes = Command{
 		},
 		{
 			Name:   "yes-lines",
-			Source: Place{"text-files.rules", 227, 230},
+			Source: Place{"text-files.rules", 228, 231},
 			Match:  []string{"yes", "yes no"},
 			when:   &guard{op: opNot, parts: []guard{{op: opMany}}},
 			idioms: []idiomForm{

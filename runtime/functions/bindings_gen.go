@@ -190,7 +190,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 3: date, date.rules:23
+	// 3: date, date.rules:24
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7, 4, 5) {
 			return nil, rules.ErrLate
@@ -201,7 +201,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 4: date-plain, date.rules:28
+	// 4: date-plain, date.rules:29
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7, 4, 5, 1) {
 			return nil, rules.ErrLate
@@ -317,7 +317,7 @@ var Table = rules.Functions{
 	func(c *rules.Call) (any, error) {
 		return files.Nested(c.Words(3)), nil
 	},
-	// 17: cp, files-change.rules:121
+	// 17: cp, files-change.rules:122
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3, 6, 4, 5) {
 			return nil, rules.ErrLate
@@ -328,7 +328,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 18: cp, files-change.rules:121
+	// 18: cp, files-change.rules:122
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11, 12) {
 			return nil, rules.ErrLate
@@ -339,7 +339,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 19: cp-plain, files-change.rules:128
+	// 19: cp-plain, files-change.rules:129
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Copy-Item", c.Words(17), c.OptionalWord(13))
 		if err != nil {
@@ -347,11 +347,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 20: cp-plain, files-change.rules:130
+	// 20: cp-plain, files-change.rules:131
 	func(c *rules.Call) (any, error) {
 		return files.MayCopyFolder(c.Words(17), c.OptionalWord(13)), nil
 	},
-	// 21: mv, files-change.rules:152
+	// 21: mv, files-change.rules:154
 	func(c *rules.Call) (any, error) {
 		if !c.Known(2, 3) {
 			return nil, rules.ErrLate
@@ -362,7 +362,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 22: mv-plain, files-change.rules:158
+	// 22: mv-plain, files-change.rules:160
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Transfer("Move-Item", c.Words(7), c.OptionalWord(4))
 		if err != nil {
@@ -370,7 +370,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 23: ln, files-change.rules:184
+	// 23: ln, files-change.rules:187
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 6) {
 			return nil, rules.ErrLate
@@ -381,7 +381,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 24: ln-plain, files-change.rules:191
+	// 24: ln-plain, files-change.rules:194
 	func(c *rules.Call) (any, error) {
 		value1, err := files.Link(c.Words(10), c.Flag(0))
 		if err != nil {
@@ -389,11 +389,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 25: ln-plain, files-change.rules:192
+	// 25: ln-plain, files-change.rules:195
 	func(c *rules.Call) (any, error) {
 		return files.MayLinkInFolder(c.Words(10)), nil
 	},
-	// 26: touch, files-change.rules:214
+	// 26: touch, files-change.rules:217
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -404,11 +404,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 27: touch-now, files-change.rules:220
+	// 27: touch-now, files-change.rules:223
 	func(c *rules.Call) (any, error) {
 		return files.Values(c.Words(6)), nil
 	},
-	// 28: truncate, files-change.rules:239
+	// 28: truncate, files-change.rules:242
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -419,11 +419,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 29: truncate-empty, files-change.rules:246
+	// 29: truncate-empty, files-change.rules:249
 	func(c *rules.Call) (any, error) {
 		return files.Nested(c.Words(3)), nil
 	},
-	// 30: chmod-minus, files-change.rules:268
+	// 30: chmod-minus, files-change.rules:271
 	func(c *rules.Call) (any, error) {
 		if !c.Known(4) {
 			return nil, rules.ErrLate
@@ -434,7 +434,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 31: chmod, files-change.rules:278
+	// 31: chmod, files-change.rules:281
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5) {
 			return nil, rules.ErrLate
@@ -445,7 +445,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 32: ls, files-list.rules:39
+	// 32: ls, files-list.rules:40
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3, 4, 5, 7, 8, 9, 11, 12, 13) {
 			return nil, rules.ErrLate
@@ -477,7 +477,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 33: ls, files-list.rules:39
+	// 33: ls, files-list.rules:40
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
@@ -488,7 +488,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 34: ls-plain, files-list.rules:46
+	// 34: ls-plain, files-list.rules:47
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1, 0, 1, 3) {
 			return nil, rules.ErrLate
@@ -509,7 +509,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 35: stat, files-list.rules:66
+	// 35: stat, files-list.rules:68
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -520,7 +520,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 36: du, files-list.rules:109
+	// 36: du, files-list.rules:112
 	func(c *rules.Call) (any, error) {
 		if !c.Known(3) {
 			return nil, rules.ErrLate
@@ -531,14 +531,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 37: du, files-list.rules:109
+	// 37: du, files-list.rules:112
 	func(c *rules.Call) (any, error) {
 		if !c.Known(10) {
 			return nil, rules.ErrLate
 		}
 		return files.Excluded(c.Texts(10)), nil
 	},
-	// 38: du, files-list.rules:109
+	// 38: du, files-list.rules:112
 	func(c *rules.Call) (any, error) {
 		if !c.Known(11) {
 			return nil, rules.ErrLate
@@ -549,7 +549,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 39: df, files-list.rules:136
+	// 39: df, files-list.rules:139
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 4) {
 			return nil, rules.ErrLate
@@ -560,7 +560,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 40: df, files-list.rules:136
+	// 40: df, files-list.rules:139
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0) {
 			return nil, rules.ErrLate
@@ -571,14 +571,14 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 41: tree, files-list.rules:179
+	// 41: tree, files-list.rules:182
 	func(c *rules.Call) (any, error) {
 		if !c.Known(6) {
 			return nil, rules.ErrLate
 		}
 		return files.Alternatives(c.Texts(6), c.Flag(8)), nil
 	},
-	// 42: tree, files-list.rules:179
+	// 42: tree, files-list.rules:182
 	func(c *rules.Call) (any, error) {
 		if !c.Known(7) {
 			return nil, rules.ErrLate
@@ -619,7 +619,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 47: xargs, find.rules:30
+	// 47: xargs, find.rules:31
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -630,7 +630,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 48: xargs-plain, find.rules:37
+	// 48: xargs-plain, find.rules:38
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1) {
 			return nil, rules.ErrLate
@@ -1230,21 +1230,21 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 104: digest, text-codes.rules:56
+	// 104: digest, text-codes.rules:57
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 105: digest-files, text-codes.rules:63
+	// 105: digest-files, text-codes.rules:64
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
 		}
 		return filters.Algorithm(c.Text(-1)), nil
 	},
-	// 106: digest-check, text-codes.rules:69
+	// 106: digest-check, text-codes.rules:70
 	func(c *rules.Call) (any, error) {
 		if !c.Known(-1) {
 			return nil, rules.ErrLate
@@ -1457,7 +1457,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 122: tail, text-files.rules:90
+	// 122: tail, text-files.rules:91
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1468,7 +1468,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 123: tail-follow, text-files.rules:96
+	// 123: tail-follow, text-files.rules:97
 	func(c *rules.Call) (any, error) {
 		if !c.Known(5, 8, 9) {
 			return nil, rules.ErrLate
@@ -1479,7 +1479,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 124: tail-follow, text-files.rules:96
+	// 124: tail-follow, text-files.rules:97
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2) {
 			return nil, rules.ErrLate
@@ -1490,7 +1490,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 125: tail-short, text-files.rules:102
+	// 125: tail-short, text-files.rules:103
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1498,7 +1498,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 126: tail-short, text-files.rules:103
+	// 126: tail-short, text-files.rules:104
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(1))
 		if err != nil {
@@ -1506,7 +1506,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 127: tail-lines, text-files.rules:110
+	// 127: tail-lines, text-files.rules:111
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1514,7 +1514,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 128: tail-lines, text-files.rules:111
+	// 128: tail-lines, text-files.rules:112
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(0))
 		if err != nil {
@@ -1522,7 +1522,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 129: tail-lines, text-files.rules:112
+	// 129: tail-lines, text-files.rules:113
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("+", 1, c.OptionalWord(0))
 		if err != nil {
@@ -1530,7 +1530,7 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 130: tail-bytes, text-files.rules:119
+	// 130: tail-bytes, text-files.rules:120
 	func(c *rules.Call) (any, error) {
 		value1, err := filters.PlainCount("", 0, c.OptionalWord(2))
 		if err != nil {
@@ -1538,11 +1538,11 @@ var Table = rules.Functions{
 		}
 		return value1, nil
 	},
-	// 131: wc, text-files.rules:136
+	// 131: wc, text-files.rules:137
 	func(c *rules.Call) (any, error) {
 		return filters.Counts(c.Flag(0), c.Flag(1), c.Flag(2), c.Flag(3), c.Flag(4)), nil
 	},
-	// 132: split, text-files.rules:213
+	// 132: split, text-files.rules:214
 	func(c *rules.Call) (any, error) {
 		if !c.Known(0, 1, 2, 3, 4, 5, 6, 7, 8, 12) {
 			return nil, rules.ErrLate

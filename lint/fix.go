@@ -2,6 +2,7 @@ package lint
 
 import (
 	"pips/lint/snippet"
+	"pips/runtime/powershell"
 )
 
 // Fixes says which fixes are made.
@@ -30,10 +31,11 @@ type Outcome struct {
 	Findings []Finding
 }
 
-// Fix checks the text, and fixes it until nothing more can be fixed.
+// Fix checks the text, and fixes it until nothing more can be fixed. A script that the fixes would break is left as it is.
 func Fix(kind snippet.Kind, text string, o Options, fixes Fixes) (Outcome, error) {
 	found, err := Text(kind, text, o)
 	outcome := Outcome{Text: text, Findings: found}
+	first := outcome
 	for range maxRounds {
 		edits, count := choose(outcome.Findings, fixes)
 		if count == 0 {
@@ -46,8 +48,13 @@ func Fix(kind snippet.Kind, text string, o Options, fixes Fixes) (Outcome, error
 		}
 		outcome = Outcome{fixed, outcome.Fixed + count, remaining}
 	}
+	if kind == snippet.PowerShellScript && outcome.Fixed > 0 && !parses(outcome.Text) && parses(text) {
+		return first, err
+	}
 	return outcome, err
 }
+
+func parses(script string) bool { return len(powershell.Scan(script).Errors) == 0 }
 
 // choose returns the edits of fixes that neither overlap nor touch, and how many fixes they make.
 func choose(found []Finding, fixes Fixes) (edits []snippet.Edit, count int) {

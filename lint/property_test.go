@@ -3,14 +3,12 @@ package lint_test
 import (
 	"io"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
 	"pips/lint"
-	"pips/lint/catalog"
 	"pips/lint/check"
 	"pips/lint/report"
 	"pips/lint/snippet"
@@ -37,7 +35,7 @@ func expectSound(t *testing.T, f fixture) {
 	for _, fixes := range []lint.Fixes{lint.SafeFixes, lint.AllFixes} {
 		switch fixed := settled(t, f, fixes).Text; f.kind() {
 		case snippet.PowerShellScript:
-			if mistakes := powershell.Scan(fixed).Errors; len(mistakes) > 0 && wasValid(f.text, found) {
+			if mistakes := powershell.Scan(fixed).Errors; len(mistakes) > 0 && len(powershell.Scan(f.text).Errors) == 0 {
 				t.Errorf("%q became %q: %v", f.text, fixed, mistakes)
 			}
 		case snippet.ShellScript, snippet.Package:
@@ -47,12 +45,6 @@ func expectSound(t *testing.T, f fixture) {
 		default:
 		}
 	}
-}
-
-// wasValid leaves out text that parses only because PowerShell ends a command early, at \ or &>.
-func wasValid(text string, found []lint.Finding) bool {
-	return len(powershell.Scan(text).Errors) == 0 &&
-		!slices.ContainsFunc(found, func(f lint.Finding) bool { return f.Rule == catalog.Continuation || f.Rule == catalog.Redirection })
 }
 
 // damaged cuts and splices the text. Of a script it keeps only a little, which is then more often valid.

@@ -87,6 +87,42 @@ func Lookup(name string) *Command {
 		return &commandOpen
 	case "apt", "apt-get", "dnf", "yum", "brew":
 		return &commandApt
+	case "bc":
+		return &commandBc
+	case "dd":
+		return &commandDd
+	case "iconv":
+		return &commandIconv
+	case "dos2unix", "unix2dos":
+		return &commandDos2unix
+	case "envsubst":
+		return &commandEnvsubst
+	case "shasum", "cksum":
+		return &commandShasum
+	case "rsync":
+		return &commandRsync
+	case "xz", "bzip2", "bunzip2":
+		return &commandXz
+	case "systemctl", "launchctl":
+		return &commandSystemctl
+	case "crontab":
+		return &commandCrontab
+	case "pbcopy", "pbpaste", "xclip":
+		return &commandPbcopy
+	case "dig":
+		return &commandDig
+	case "traceroute":
+		return &commandTraceroute
+	case "nc":
+		return &commandNc
+	case "getconf", "sysctl":
+		return &commandGetconf
+	case "mkfifo":
+		return &commandMkfifo
+	case "tput":
+		return &commandTput
+	case "install":
+		return &commandInstall
 	case "printf":
 		return &commandPrintf
 	case "python", "python3":
@@ -324,6 +360,24 @@ func Commands() []*Command {
 		&commandIfconfig,
 		&commandOpen,
 		&commandApt,
+		&commandBc,
+		&commandDd,
+		&commandIconv,
+		&commandDos2unix,
+		&commandEnvsubst,
+		&commandShasum,
+		&commandRsync,
+		&commandXz,
+		&commandSystemctl,
+		&commandCrontab,
+		&commandPbcopy,
+		&commandDig,
+		&commandTraceroute,
+		&commandNc,
+		&commandGetconf,
+		&commandMkfifo,
+		&commandTput,
+		&commandInstall,
 		&commandPrintf,
 		&commandPython,
 		&commandPythonVenv,
@@ -2944,6 +2998,414 @@ var commandApt = Command{
 			Match:  []string{"apt-get install jq"},
 			lints: []remark{
 				{text: "use winget, or run this under if ($IsLinux) or if ($IsMacOS)"},
+			},
+		},
+	},
+}
+
+var commandBc = Command{
+	Names:   []string{"bc"},
+	Summary: "bc calculates. Windows lacks it.",
+	Source:  Place{"native.rules", 132, 136},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "bc",
+			Source: Place{"native.rules", 138, 142},
+			Match:  []string{"bc -l"},
+			lints: []remark{
+				{text: "write the expression in brackets: PowerShell does arithmetic itself"},
+			},
+		},
+	},
+}
+
+var commandDd = Command{
+	Names:   []string{"dd"},
+	Summary: "dd copies blocks. Windows lacks it.",
+	Source:  Place{"native.rules", 145, 149},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "dd",
+			Source: Place{"native.rules", 151, 155},
+			Match:  []string{"dd if=a of=b"},
+			lints: []remark{
+				{text: "use [IO.File], or fsutil file createnew FILE SIZE"},
+			},
+		},
+	},
+}
+
+var commandIconv = Command{
+	Names:   []string{"iconv"},
+	Summary: "iconv converts encodings. Windows lacks it.",
+	Source:  Place{"native.rules", 158, 162},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "iconv",
+			Source: Place{"native.rules", 164, 168},
+			Match:  []string{"iconv -f latin1 a.txt"},
+			lints: []remark{
+				{text: "use Get-Content -Encoding and Set-Content -Encoding"},
+			},
+		},
+	},
+}
+
+var commandDos2unix = Command{
+	Names:   []string{"dos2unix", "unix2dos"},
+	Summary: "dos2unix converts line ends. Windows lacks it.",
+	Source:  Place{"native.rules", 171, 175},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "dos2unix",
+			Source: Place{"native.rules", 177, 181},
+			Match:  []string{"dos2unix a.txt"},
+			lints: []remark{
+				{text: "use -replace on Get-Content -Raw, then Set-Content -NoNewline"},
+			},
+		},
+	},
+}
+
+var commandEnvsubst = Command{
+	Names:   []string{"envsubst"},
+	Summary: "envsubst fills in variables. Windows lacks it.",
+	Source:  Place{"native.rules", 184, 188},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "envsubst",
+			Source: Place{"native.rules", 190, 194},
+			Match:  []string{"envsubst"},
+			lints: []remark{
+				{text: "use [Environment]::ExpandEnvironmentVariables, which reads %NAME%"},
+			},
+		},
+	},
+}
+
+var commandShasum = Command{
+	Names:   []string{"shasum", "cksum"},
+	Summary: "shasum prints checksums. Windows lacks it.",
+	Source:  Place{"native.rules", 197, 201},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "shasum",
+			Source: Place{"native.rules", 203, 207},
+			Match:  []string{"shasum -a 256 a.zip"},
+			lints: []remark{
+				{text: "use Get-FileHash"},
+			},
+		},
+	},
+}
+
+var commandRsync = Command{
+	Names:   []string{"rsync"},
+	Summary: "rsync mirrors folders. Windows lacks it.",
+	Source:  Place{"native.rules", 210, 214},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "rsync",
+			Source: Place{"native.rules", 216, 220},
+			Match:  []string{"rsync -a src/ out/"},
+			lints: []remark{
+				{text: "use robocopy, or Copy-Item -Recurse"},
+			},
+		},
+	},
+}
+
+var commandXz = Command{
+	Names:   []string{"xz", "bzip2", "bunzip2"},
+	Summary: "xz compresses a file. Windows lacks it.",
+	Source:  Place{"native.rules", 223, 227},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "xz",
+			Source: Place{"native.rules", 229, 233},
+			Match:  []string{"xz -d a.xz"},
+			lints: []remark{
+				{text: "use tar.exe for archives"},
+			},
+		},
+	},
+}
+
+var commandSystemctl = Command{
+	Names:   []string{"systemctl", "launchctl"},
+	Summary: "systemctl controls services. Windows lacks it.",
+	Source:  Place{"native.rules", 236, 240},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "systemctl",
+			Source: Place{"native.rules", 242, 246},
+			Match:  []string{"systemctl restart nginx"},
+			lints: []remark{
+				{text: "use Get-Service, Start-Service and Stop-Service"},
+			},
+		},
+	},
+}
+
+var commandCrontab = Command{
+	Names:   []string{"crontab"},
+	Summary: "crontab schedules commands. Windows lacks it.",
+	Source:  Place{"native.rules", 249, 253},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "crontab",
+			Source: Place{"native.rules", 255, 259},
+			Match:  []string{"crontab -l"},
+			lints: []remark{
+				{text: "use Register-ScheduledTask"},
+			},
+		},
+	},
+}
+
+var commandPbcopy = Command{
+	Names:   []string{"pbcopy", "pbpaste", "xclip"},
+	Summary: "pbcopy uses the clipboard. Windows lacks it.",
+	Source:  Place{"native.rules", 262, 266},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "pbcopy",
+			Source: Place{"native.rules", 268, 272},
+			Match:  []string{"pbcopy"},
+			lints: []remark{
+				{text: "use Set-Clipboard or Get-Clipboard"},
+			},
+		},
+	},
+}
+
+var commandDig = Command{
+	Names:   []string{"dig"},
+	Summary: "dig looks up names. Windows lacks it.",
+	Source:  Place{"native.rules", 275, 279},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "dig",
+			Source: Place{"native.rules", 281, 285},
+			Match:  []string{"dig example.com"},
+			lints: []remark{
+				{text: "use Resolve-DnsName"},
+			},
+		},
+	},
+}
+
+var commandTraceroute = Command{
+	Names:   []string{"traceroute"},
+	Summary: "traceroute traces a route. Windows lacks it.",
+	Source:  Place{"native.rules", 288, 292},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "traceroute",
+			Source: Place{"native.rules", 294, 298},
+			Match:  []string{"traceroute example.com"},
+			lints: []remark{
+				{text: "use tracert"},
+			},
+		},
+	},
+}
+
+var commandNc = Command{
+	Names:   []string{"nc"},
+	Summary: "nc opens a connection. Windows lacks it.",
+	Source:  Place{"native.rules", 301, 305},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "nc",
+			Source: Place{"native.rules", 307, 311},
+			Match:  []string{"nc -z localhost 80"},
+			lints: []remark{
+				{text: "to try a port, use Test-NetConnection HOST -Port PORT"},
+			},
+		},
+	},
+}
+
+var commandGetconf = Command{
+	Names:   []string{"getconf", "sysctl"},
+	Summary: "getconf reads limits of the system. Windows lacks it.",
+	Source:  Place{"native.rules", 314, 318},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "getconf",
+			Source: Place{"native.rules", 320, 324},
+			Match:  []string{"getconf _NPROCESSORS_ONLN"},
+			lints: []remark{
+				{text: "use [Environment], or Get-CimInstance"},
+			},
+		},
+	},
+}
+
+var commandMkfifo = Command{
+	Names:   []string{"mkfifo"},
+	Summary: "mkfifo makes a named pipe. Windows lacks it.",
+	Source:  Place{"native.rules", 327, 331},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "mkfifo",
+			Source: Place{"native.rules", 333, 337},
+			Match:  []string{"mkfifo p"},
+			lints: []remark{
+				{text: "use a pipeline, or a temporary file"},
+			},
+		},
+	},
+}
+
+var commandTput = Command{
+	Names:   []string{"tput"},
+	Summary: "tput controls the terminal. Windows lacks it.",
+	Source:  Place{"native.rules", 340, 344},
+	Native:  true,
+	raw:     true,
+	usage:   1,
+	holes: []hole{
+		{name: "arguments", kind: textHole, operand: true, list: true},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "tput",
+			Source: Place{"native.rules", 346, 350},
+			Match:  []string{"tput bold"},
+			lints: []remark{
+				{text: "use Write-Host -ForegroundColor, or $Host.UI.RawUI"},
+			},
+		},
+	},
+}
+
+var commandInstall = Command{
+	Names:   []string{"install"},
+	Summary: "install copies files and sets their modes. Windows lacks it, but without these options the name may well be a function's.",
+	Source:  Place{"native.rules", 353, 359},
+	Native:  true,
+	usage:   1,
+	holes: []hole{
+		{name: "mode", kind: textHole},
+		{name: "parents"},
+		{name: "folders"},
+		{name: "names", kind: textHole, operand: true, list: true},
+		{name: "others", kind: textHole, list: true},
+	},
+	spellings: []spelling{
+		{text: "-m", takes: requiredValue},
+		{text: "--mode", takes: requiredValue},
+		{text: "-D", hole: 1},
+		{text: "-d", hole: 2},
+		{text: "--directory", hole: 2},
+	},
+	Rules: []*Rule{
+		{
+			Name:   "install",
+			Source: Place{"native.rules", 361, 365},
+			Match:  []string{"install -Dm755 tool bin/tool"},
+			Skip:   []string{"install tool"},
+			when:   &guard{op: opAny, parts: []guard{{op: opGiven}, {op: opGiven, index: 1}, {op: opGiven, index: 2}}},
+			lints: []remark{
+				{text: "use New-Item -ItemType Directory -Force and Copy-Item"},
 			},
 		},
 	},

@@ -35,7 +35,11 @@ func (s *script) offerBash(f *Finding, start int) {
 	if before := strings.TrimRight(indent, " \t"); before != "" && !strings.ContainsAny(before[len(before)-1:], ";{") {
 		return
 	}
-	source, end := statementAt(s.snippet.Text, start)
+	text := s.snippet.Text
+	if end := s.BlockEnd(start); end > 0 && text[end-1] == '}' { // bash would take that brace for a word
+		text = strings.TrimRight(text[:end-1], " \t")
+	}
+	source, end := statementAt(text, start)
 	if source == nil || s.holdsPowerShell(start, end, source.Text) {
 		return
 	}

@@ -57,6 +57,7 @@ func (s *script) backticks() {
 	const rounds = 20
 	for range rounds {
 		var edits []snippet.Edit
+		before := len(s.all)
 		for _, token := range s.Tokens {
 			if token.Kind != powershell.Escape || len(edits) > 0 && token.Start < edits[len(edits)-1].End {
 				continue
@@ -70,7 +71,12 @@ func (s *script) backticks() {
 		if edits == nil {
 			return
 		}
-		s.Script, s.masks = powershell.Scan(snippet.Apply(s.Source, edits)), append(s.masks, edits...)
+		masked := powershell.Scan(snippet.Apply(s.Source, edits))
+		if len(s.Errors) == 0 && len(masked.Errors) > 0 { // they were escapes after all
+			s.all = s.all[:before]
+			return
+		}
+		s.Script, s.masks = masked, append(s.masks, edits...)
 	}
 }
 
@@ -104,8 +110,8 @@ func substitution(text string) string {
 	if !closed || name == "" || name[0] < 'a' || strings.HasSuffix(command, " ") || after != "" && strings.IndexByte(" \t\"');/.,-:", after[0]) < 0 {
 		return ""
 	}
-	// "`true`"" is a tab and a word.
-	if strings.IndexByte("nrt", name[0]) >= 0 && strings.HasPrefix(after, `""`) {
+	// "`true`"" is a tab and a word, and "`nc`." a newline and a letter.
+	if strings.IndexByte("bnrt", name[0]) >= 0 && (strings.HasPrefix(after, `""`) || len(command) == len("nc")) {
 		return ""
 	}
 	if rules.Lookup(name) != nil || slices.Contains([]string{"git", "npm", "node", "go", "docker", "python", "id", "pkg-config"}, name) {

@@ -44,7 +44,7 @@ func (t Tool) seemsFunction(imports bool) bool {
 	onlyValues := len(t.Args) > 1 && !slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return arg.Kind != powershell.Value })
 	return t.Rules.Builtin && (imports || onlyValues) || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && (t.Args[0].Text != "{}" || t.Rules.Builtin) ||
 		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool {
-			return powershell.IsCommonParameter(arg.Text) || arg.Kind == powershell.Block && strings.ContainsAny(arg.Text, "\r\n")
+			return powershell.IsCommonParameter(arg.Text) || (arg.Kind == powershell.Block || arg.Kind == powershell.List) && strings.Contains(arg.Text, "{") && strings.ContainsAny(arg.Text, "\r\n")
 		})
 }
 

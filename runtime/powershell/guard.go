@@ -46,7 +46,7 @@ func (s *Script) Elsewhere() Regions {
 			}
 			taken = taken || holds == always
 			if i == 0 && holds == always && leaves(s.Text(clause.Body)) {
-				left = Span{clause.Body.End, s.blockEnd(c.Start)}
+				left = Span{clause.Body.End, cmp.Or(s.BlockEnd(c.Start), len(s.Source))}
 				spans = append(spans, left)
 			}
 		}
@@ -71,15 +71,15 @@ func (s *Script) skipsWindows(test *Command) bool {
 	})
 }
 
-// blockEnd returns the end of the innermost braces around the offset.
-func (s *Script) blockEnd(offset int) int {
+// BlockEnd returns the end of the innermost braces around the offset, or 0 where there are none.
+func (s *Script) BlockEnd(offset int) int {
 	i, _ := slices.BinarySearchFunc(s.Blocks, offset, func(b Span, offset int) int { return cmp.Compare(b.Start, offset) })
 	for _, block := range slices.Backward(s.Blocks[:i]) {
 		if block.Contains(offset) {
 			return block.End
 		}
 	}
-	return len(s.Source)
+	return 0
 }
 
 // leaves reports whether a block's last statement is a jump.

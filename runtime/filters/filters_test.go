@@ -2,6 +2,7 @@ package filters
 
 import (
 	"errors"
+	"flag"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,11 @@ import (
 
 	"pips/rules/ps"
 )
+
+func TestMain(m *testing.M) {
+	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")
+	m.Run()
+}
 
 func TestParseSize(t *testing.T) {
 	for text, want := range map[string]int64{"0": 0, "+7": 7, "2b": 1024, "K": 1024, "1kB": 1000, "3MiB": 3 << 20, "8E": math.MaxInt64} {

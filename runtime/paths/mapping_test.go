@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"flag"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,11 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	_, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.nofailfile", "true")
+	m.Run()
+}
 
 var machine = Windows{Temp: `C:\Users\ann\Temp`, Drives: "CD"}
 

@@ -138,11 +138,12 @@ func (s *search) selectString() error {
 	if report == "without" || report == "count" && s.named() {
 		return s.eachFile(command + options)
 	}
-	if s.recursive() {
+	switch {
+	case s.recursive():
 		s.listFiles()
-	} else if report == "quiet" && slices.ContainsFunc(s.Files, func(w ps.Word) bool { return strings.Contains(string(w.Wildcard), "/") }) {
+	case report == "quiet" && slices.ContainsFunc(s.Files, func(w ps.Word) bool { return strings.Contains(string(w.Wildcard), "/") }):
 		s.pipe("Get-Item " + ps.Paths(s.Files) + " -Force") // a missing folder would have Select-String end the whole if
-	} else if len(s.Files) > 0 {
+	case len(s.Files) > 0:
 		command += " " + ps.LiteralPaths(s.Files)
 	}
 	s.pipe(command + options + option(first, "-List"))

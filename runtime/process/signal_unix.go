@@ -10,7 +10,7 @@ import (
 // Signal sends signal n to any process, or with a negative id to a process group.
 func Signal(pid, n int) error { return syscall.Kill(pid, syscall.Signal(n)) }
 
-func (*Tree) pressCtrlC() bool { return false }
+func interruptConsole() {}
 
 // Niceness returns this process's niceness.
 func Niceness() int {

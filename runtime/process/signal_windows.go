@@ -42,13 +42,8 @@ func Signal(pid, n int) error {
 	return byDefault(n, func(status uint32) error { return windows.TerminateProcess(target, status) })
 }
 
-// pressCtrlC reports whether that is how the tree asks its programs to end.
-func (t *Tree) pressCtrlC() bool {
-	if t.options.Grace > 0 {
-		t.pressed.Do(func() { _ = windows.GenerateConsoleCtrlEvent(windows.CTRL_C_EVENT, 0) }) // force follows
-	}
-	return t.options.Grace > 0
-}
+// interruptConsole ignores a failure, since force follows.
+func interruptConsole() { _ = windows.GenerateConsoleCtrlEvent(windows.CTRL_C_EVENT, 0) }
 
 // Niceness returns this process's niceness, which on Windows counts as 0.
 func Niceness() int { return 0 }

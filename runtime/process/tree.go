@@ -116,6 +116,15 @@ func (t *Tree) Kill() {
 	t.Release()
 }
 
+// pressCtrlC reports whether that is how the tree asks its programs to end.
+func (t *Tree) pressCtrlC() bool {
+	if !onWindows || t.options.Grace == 0 {
+		return false
+	}
+	t.pressed.Do(interruptConsole)
+	return true
+}
+
 // Release ends the tree's life and leaves its programs running.
 func (t *Tree) Release() {
 	t.mu.Lock()

@@ -120,7 +120,7 @@ func (d desktop) wantStatus(command *exec.Cmd, want int) {
 	}
 }
 
-func TestStoppingOnWindows(t *testing.T) {
+func TestCtrlCOnWindows(t *testing.T) {
 	d := newDesktop(t)
 	for name, c := range map[string]struct {
 		terminal bool
@@ -156,6 +156,10 @@ func TestStoppingOnWindows(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestStoppingOnWindows(t *testing.T) {
+	d := newDesktop(t)
 	for name, args := range map[string][]string{
 		"warm": {"PI_PS_WARM=1", family},
 		"cold": {"PI_PS_WARM=0", family},

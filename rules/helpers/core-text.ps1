@@ -11,6 +11,9 @@ function ConvertTo-Text([string]$bytes) {
     [string]::new($chars)
 }
 
+# For names, which hold no NUL.
+function ConvertTo-ByteList([string[]]$texts) { , (ConvertTo-Bytes ($texts -join "`0")).Split([char]0) }
+
 function ConvertTo-Bytes([string]$text) {
     if ($Utf8.GetByteCount($text) -eq $text.Length) { return $text }
     $bytes = $Latin1.GetString($Utf8.GetBytes($text))

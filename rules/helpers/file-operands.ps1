@@ -40,9 +40,6 @@ function Join-Name([string]$folder, [string]$name) {
     if ($folder[-1] -eq [char]'/') { $folder + $name } else { "$folder/$name" }
 }
 
-# One call converts them all, since no name holds a NUL.
-function ConvertTo-ByteList([string[]]$texts) { , (ConvertTo-Bytes ($texts -join "`0")).Split([char]0) }
-
 # Makes a system call whose reply is only its failure. Returns whether it worked, or sets $sh.Reason.
 function Invoke-Call([string]$service, [string[]]$texts) {
     $reason = @(Invoke-Service $service (ConvertTo-ByteList $texts))[0]

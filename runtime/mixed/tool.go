@@ -42,10 +42,14 @@ func Find(script *powershell.Script, legacy bool) []Tool {
 // in a script that reads others, or with only variables after it.
 func (t Tool) seemsFunction(imports bool) bool {
 	onlyValues := len(t.Args) > 1 && !slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return arg.Kind != powershell.Value })
-	return t.Rules.Builtin && (imports || onlyValues) || len(t.Args) > 0 && t.Args[0].Kind == powershell.Block && (t.Args[0].Text != "{}" || t.Rules.Builtin) ||
-		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool {
-			return powershell.IsCommonParameter(arg.Text) || (arg.Kind == powershell.Block || arg.Kind == powershell.List) && strings.Contains(arg.Text, "{") && strings.ContainsAny(arg.Text, "\r\n")
-		})
+	blockFirst := len(t.Args) > 0 && t.Args[0].Kind == powershell.Block
+	return t.Rules.Builtin && (imports || onlyValues || blockFirst) || blockFirst && t.Args[0].Text != "{}" ||
+		slices.ContainsFunc(t.Args, func(arg powershell.Word) bool { return powershell.IsCommonParameter(arg.Text) || holdsLongBlock(arg) })
+}
+
+// holdsLongBlock recognises braces that span lines, alone or in a list.
+func holdsLongBlock(arg powershell.Word) bool {
+	return (arg.Kind == powershell.Block || arg.Kind == powershell.List) && strings.Contains(arg.Text, "{") && strings.ContainsAny(arg.Text, "\r\n")
 }
 
 func recognize(script *powershell.Script, c *powershell.Command, legacy bool) (Tool, bool) {

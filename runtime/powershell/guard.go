@@ -74,12 +74,24 @@ func (s *Script) skipsWindows(test *Command) bool {
 // BlockEnd returns the end of the innermost braces around the offset, or 0 where there are none.
 func (s *Script) BlockEnd(offset int) int {
 	i, _ := slices.BinarySearchFunc(s.Blocks, offset, func(b Span, offset int) int { return cmp.Compare(b.Start, offset) })
-	for _, block := range slices.Backward(s.Blocks[:i]) {
-		if block.Contains(offset) {
-			return block.End
+	if s.outerBlocks == nil {
+		s.outerBlocks = make([]int, len(s.Blocks))
+		for inner, block := range s.Blocks {
+			s.outerBlocks[inner] = s.blockAround(block.Start, inner-1)
 		}
 	}
-	return 0
+	if i = s.blockAround(offset, i-1); i < 0 {
+		return 0
+	}
+	return s.Blocks[i].End
+}
+
+// blockAround goes outwards from block i to the first that holds the offset, or returns -1.
+func (s *Script) blockAround(offset, i int) int {
+	for i >= 0 && !s.Blocks[i].Contains(offset) {
+		i = s.outerBlocks[i]
+	}
+	return i
 }
 
 // leaves reports whether a block's last statement is a jump.

@@ -26,6 +26,9 @@ type Script struct {
 	Tokens []Token
 	// Errors is empty for text that PowerShell 7 parses. It is ordered by discovery.
 	Errors []Error
+
+	// outerBlocks holds the index of the block around each, once BlockEnd has needed it.
+	outerBlocks []int
 }
 
 // Text returns the source of a span.
